@@ -1,0 +1,17 @@
+"""The `goeswith` command. Commands import their work when called, so that help is instant."""
+
+import sys
+
+
+def main() -> None:
+    from goeswith.cli.app import app
+
+    try:
+        app(prog_name="goeswith")
+    except Exception as error:
+        from goeswith.cli.terminal import plain
+        from goeswith.data import GoeswithError
+
+        if not isinstance(error, GoeswithError | OSError):
+            raise
+        sys.exit(f"goeswith: {plain(str(error))}")

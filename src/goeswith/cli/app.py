@@ -1,0 +1,38 @@
+"""The commands, in the order that help lists them."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from goeswith import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"goeswith {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _goeswith(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Named, explained and priced product bundles from a shop's order export."""
+
+
+_MODULES = "discover inspect ask serve review export batch annotate bench study data"
+for _name in _MODULES.split():
+    if find_spec(f"goeswith.cli.{_name}"):
+        app.add_typer(import_module(f"goeswith.cli.{_name}").app)

@@ -1,0 +1,5 @@
+"""The completion task."""
+
+from goeswith.completion.protocol import Completer, Suggestion
+
+__all__ = ["Completer", "Suggestion"]

@@ -1,0 +1,64 @@
+"""The shop's products."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from goeswith.data.arrays import Floats, Mask
+from goeswith.data.ids import Vocabulary
+
+
+@dataclass(frozen=True)
+class Listing:
+    """How the shop's platform knows a product, for writing back to it. Empty means not known."""
+
+    platform: str = ""  # "shopify" or "woocommerce"
+    handle: str = ""  # Shopify's handle, or WooCommerce's product ID
+    sku: str = ""
+    title: str = ""  # exactly as the platform has it
+    linked: tuple[str, ...] = ()  # its present cross-sells or complementary products
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Catalogue:
+    """One entry a product, in the order of `ids`. Unknown text is empty, unknown numbers NaN."""
+
+    ids: Vocabulary
+    titles: list[str]
+    categories: list[str]  # "Kitchen > Tea"
+    images: list[str]
+    prices: Floats
+    costs: Floats
+    stock: Floats
+    listed: Mask  # False where the products file calls it a draft, archived or sold out
+    variants: Mapping[str, Sequence[str]] = field(default_factory=dict)  # parent id: variant ids
+    listings: Mapping[str, Listing] = field(default_factory=dict)  # by product id
+    currency: str = ""  # a code or symbol, where the file gives one
+
+    @classmethod
+    def of(
+        cls, ids: Sequence[str], variants: Mapping[str, Sequence[str]] | None = None, **known: Any
+    ) -> "Catalogue":
+        """A catalogue with every field that is not given left unknown."""
+        variants = variants or {}
+        parents = {variant: parent for parent, group in variants.items() for variant in group}
+        blank: dict[str, Any] = {
+            **{name: [""] * len(ids) for name in ("titles", "categories", "images")},
+            **{name: np.full(len(ids), np.nan) for name in ("prices", "costs", "stock")},
+            "listed": np.ones(len(ids), bool),
+        }
+        return cls(ids=Vocabulary(ids, aliases=parents), variants=variants, **(blank | known))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def available(self) -> Mask:
+        """Listed, and not known to be out of stock."""
+        return self.listed & ~(self.stock <= 0)
+
+    def label(self, item: int | np.integer) -> str:
+        """The title, or the id where there is none."""
+        return self.titles[item] or self.ids[item]

@@ -1,0 +1,5 @@
+"""The detection task."""
+
+from goeswith.detection.protocol import Detected, Detector
+
+__all__ = ["Detected", "Detector"]

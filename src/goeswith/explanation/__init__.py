@@ -1,0 +1,5 @@
+"""The explanation task."""
+
+from goeswith.explanation.protocol import Explainer, Explanation
+
+__all__ = ["Explainer", "Explanation"]

@@ -1,0 +1,5 @@
+"""The naming task."""
+
+from goeswith.naming.protocol import Namer
+
+__all__ = ["Namer"]

@@ -1,0 +1,22 @@
+"""What every ranking method does."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from goeswith.data import Bundle, Floats, Indices, Query
+from goeswith.signals import Signals
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    bundle: Bundle
+    score: float
+    reason: str
+
+
+class Ranker(Protocol):
+    def fit(self, signals: Signals) -> Self:
+        """Learn afresh from a shop's orders, bundles and bundle orders."""
+
+    def score(self, query: Query, candidates: Indices) -> Floats:
+        """How much the customer or cart wants each candidate, a number in `Shop.bundles`."""

@@ -1,0 +1,7 @@
+"""What the orders and the titles say, each computed once and shared by every task."""
+
+from goeswith.signals.orders import OrderSignals
+from goeswith.signals.signals import Signals
+from goeswith.signals.titles import TitleSignals
+
+__all__ = ["OrderSignals", "Signals", "TitleSignals"]

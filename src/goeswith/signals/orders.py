@@ -1,0 +1,69 @@
+"""What orders say about products."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Sparse, row_of
+
+# A product is taken to be gone when its usual pace would have sold this many since its last sale.
+MISSED_SALES = 8
+QUIET_DAYS = 30
+
+
+class OrderSignals:
+    def __init__(self, orders: Orders) -> None:
+        self.orders = orders
+
+    @cached_property
+    def by_item(self) -> Sparse:
+        """Products by orders: each row lists the orders that hold the product, oldest first."""
+        return sparse.csr_array(self.orders.baskets.T)
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The number of orders that hold each product."""
+        return np.diff(self.by_item.indptr)
+
+    @cached_property
+    def ages(self) -> Floats:
+        """Days from each order to the latest one; zeros where the shop gave no times."""
+        times = self.orders.times
+        if times is None or not len(times):
+            return np.zeros(len(self.orders))
+        # A few mistyped future dates must not make every real order look old.
+        latest = times[int((len(times) - 1) * 0.998)]
+        return np.maximum((latest - times) / np.timedelta64(1, "D"), 0)
+
+    @cached_property
+    def still_selling(self) -> Mask:
+        """False for a product whose sales have stopped for longer than its pace can explain."""
+        sold = np.flatnonzero(self.counts)
+        first = self.by_item.indices[self.by_item.indptr[sold]]
+        last = self.by_item.indices[self.by_item.indptr[sold + 1] - 1]
+        missed = (self.counts[sold] - 1) / (last - first + 1) * (len(self.orders) - 1 - last)
+        selling = np.ones(len(self.counts), bool)
+        selling[sold] = (missed < MISSED_SALES) | (self.ages[last] < QUIET_DAYS)
+        return selling
+
+    @cached_property
+    def by_customer(self) -> Sparse:
+        """Customers by orders. It ends at the last customer who has an order."""
+        customers = self.orders.customers
+        known = np.flatnonzero(customers != GUEST)
+        shape = (customers.max(initial=GUEST) + 1, len(customers))
+        return sparse.csr_array((np.ones(len(known), np.float32), (customers[known], known)), shape)
+
+    def holding(self, items: Indices) -> Indices:
+        """The orders that hold every one of these products, oldest first."""
+        rarest, *others = sorted((row_of(self.by_item, item) for item in items), key=len)
+        for other in others:
+            found = np.minimum(np.searchsorted(other, rarest), len(other) - 1)
+            rarest = rarest[other[found] == rarest]
+        return rarest
+
+    def together(self, items: Indices) -> Floats:
+        """For each pair of these products, the number of orders that hold both."""
+        rows = self.by_item[items]
+        return (rows @ rows.T).toarray()

@@ -1,0 +1,124 @@
+"""Sentence vectors from an ONNX model."""
+
+import html
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goeswith.data import Floats, GoeswithError, InputError
+from goeswith.text.cache import VectorCache
+from goeswith.text.tfidf import unit_rows
+from goeswith.workers import map_parts
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+TOKENIZER = "tokenizer.json"
+NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+MAX_TOKENS = 64
+TEXTS_PER_PART = 2048
+# Fewer texts than this are a visitor's query: not worth a cache entry, a thread or a worker.
+FEW_TEXTS = 4
+
+
+class SentenceEncoder:
+    """Mean-pooled transformer vectors, cached on disk. With no folder, it downloads MiniLM once."""
+
+    def __init__(self, name: str, folder: Path | None) -> None:
+        self.name = name
+        self._folder = folder
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        tidy = [" ".join(html.unescape(text).split()) for text in texts]
+        if len(tidy) < FEW_TEXTS:
+            return _encode_part(tidy, self._folder).astype(np.float32)
+        return self._cache.vectors(tidy, self._encode_in_parts).astype(np.float32)
+
+    def _encode_in_parts(self, texts: list[str]) -> Floats:
+        parts = (texts[at : at + TEXTS_PER_PART] for at in range(0, len(texts), TEXTS_PER_PART))
+        return np.concatenate(list(map_parts(_encode_part, parts, self._folder)))
+
+    @cached_property
+    def _cache(self) -> VectorCache:
+        if self._folder is None:
+            return VectorCache(f"{self.name}-{REVISION[:12]}")
+        files = [(str(file), file.stat().st_mtime_ns) for file in _files_in(self._folder)]
+        return VectorCache("folder-" + blake2b(repr(files).encode(), digest_size=6).hexdigest())
+
+
+class _Network:
+    def __init__(self, tokenizer_file: Path, network_file: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._session: Any = onnxruntime.InferenceSession(
+            network_file, options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self.width: int = self._session.get_outputs()[0].shape[-1]
+
+    def vector(self, text: str) -> Floats:
+        # One text a call: a quantised network's output depends on the rest of its batch.
+        if not text:
+            return np.zeros(self.width, np.float32)
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        feeds = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        tokens = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
+        return unit_rows(tokens[0].mean(axis=0))
+
+
+def _encode_part(texts: list[str], folder: Path | None) -> Floats:
+    """Half precision, as the cache stores them, so that a cached run gives the same result."""
+    network = _network(folder)
+    if len(texts) < FEW_TEXTS:
+        vectors = [network.vector(text) for text in texts]
+    else:
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            vectors = list(threads.map(network.vector, texts))
+    return np.array(vectors, np.float16).reshape(len(texts), network.width)
+
+
+@cache
+def _network(folder: Path | None) -> _Network:
+    files = _files_in(folder) if folder else (_download(TOKENIZER), _download(NETWORKS[0]))
+    try:
+        return _Network(*files)
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise InputError(f"The encoder in {files[0].parent} does not load: {error}") from error
+
+
+def _files_in(folder: Path) -> tuple[Path, Path]:
+    networks = [folder / name for name in NETWORKS if (folder / name).is_file()]
+    if not networks or not (folder / TOKENIZER).is_file():
+        raise InputError(f"The encoder folder {folder} needs {TOKENIZER} and model.onnx.")
+    return folder / TOKENIZER, networks[0]
+
+
+def _download(file: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        # With a pinned revision, a file that is already here is returned without a request.
+        return Path(hf_hub_download(REPOSITORY, file, revision=REVISION))
+    except Exception as error:  # the hub, its HTTP client and the disk each raise their own
+        raise GoeswithError(
+            f"The title encoder ({REPOSITORY}) could not be downloaded: pass --encoder lexical, "
+            f"which needs no download, or --encoder FOLDER with its {TOKENIZER} and model.onnx "
+            "(in Python, Bundler(encoder=...))."
+        ) from error
