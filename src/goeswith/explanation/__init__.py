@@ -1,5 +1,6 @@
 """The explanation task."""
 
+from goeswith.explanation.explainer import IntentExplainer
 from goeswith.explanation.protocol import Explainer, Explanation
 
-__all__ = ["Explainer", "Explanation"]
+__all__ = ["Explainer", "Explanation", "IntentExplainer"]

@@ -1,5 +1,6 @@
 """The naming task."""
 
 from goeswith.naming.protocol import Namer
+from goeswith.naming.templates import TemplateNamer
 
-__all__ = ["Namer"]
+__all__ = ["Namer", "TemplateNamer"]

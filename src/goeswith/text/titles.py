@@ -28,3 +28,8 @@ def parse_title(title: str) -> Title:
 def same_sort(first: Title, second: Title) -> bool:
     """Whether two products are one sort of thing, in whatever design, size or flavour."""
     return bool(first.head) and first.head == second.head
+
+
+def mere_variant(first: Title, second: Title) -> bool:
+    """Whether two titles are one product in another size, colour or pack."""
+    return bool(first.words) and first.words == second.words
