@@ -1,5 +1,6 @@
 """The detection task."""
 
+from goeswith.detection.detector import BundleDetector
 from goeswith.detection.protocol import Detected, Detector
 
-__all__ = ["Detected", "Detector"]
+__all__ = ["BundleDetector", "Detected", "Detector"]
