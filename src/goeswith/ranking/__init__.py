@@ -1,5 +1,6 @@
 """The ranking task."""
 
+from goeswith.ranking.blended import BlendedRanker
 from goeswith.ranking.protocol import Ranker, Recommendation
 
-__all__ = ["Ranker", "Recommendation"]
+__all__ = ["BlendedRanker", "Ranker", "Recommendation"]
