@@ -1,0 +1,51 @@
+"""Pages: escaped templates, each rendered as one file that carries its own style and scripts."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from goeswith import __version__
+from goeswith.web import charts
+
+_SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€", "INR": "₹"}
+
+
+def money(amount: float, currency: str = "", places: int = 2) -> str:
+    """An amount with its symbol in front or its code behind; bare if the currency is unknown."""
+    symbol, figure = _SYMBOLS.get(currency, currency), f"{amount:,.{places}f}"
+    return f"{figure} {symbol}" if symbol.isalpha() else symbol + figure
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun: 1 order, 1,204 orders."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@cache
+def environment(*packages: str) -> Environment:
+    """The templates in each package's `templates` folder, which can extend "base.html"."""
+    loader = ChoiceLoader([PackageLoader(name) for name in (*packages, "goeswith.web")])
+    pages = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+    @cache
+    def source(name: str) -> Markup:
+        return Markup(loader.get_source(pages, name)[0])
+
+    def digest(name: str) -> str:
+        return f"'sha256-{b64encode(sha256(source(name).encode()).digest()).decode()}'"
+
+    pages.globals.update(charts=charts, source=source, version=__version__)
+    pages.filters.update(
+        digest=digest, money=money, counted=counted, number="{:,.0f}".format, share="{:.0%}".format
+    )
+    return pages
