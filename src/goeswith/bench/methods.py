@@ -1,0 +1,85 @@
+"""The methods that `bench` knows by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+import goeswith
+from goeswith import paper
+from goeswith.data import Floats, Indices, InputError, Query
+from goeswith.signals import Signals
+
+OURS = "goeswith"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    seed: int
+    domain: str  # the paper's methods have settings for each of its domains
+    shipped: bool
+    pretrain: Path | None
+
+
+def method_names(task: str) -> list[str]:
+    return [OURS, *(["pairs"] if task == "completion" else []), *paper.METHODS.get(task, ())]
+
+
+def find_method(task: str, name: str) -> Callable[[Setup], Any]:
+    """A function that makes the method, ready to be fitted."""
+    if name not in method_names(task):
+        known = ", ".join(method_names(task))
+        raise InputError(f"There is no {task} method {name!r}: choose one of {known}.")
+    if name == OURS:
+        return lambda setup: BundlerPart(task, setup.seed, setup.shipped)
+    if name == "pairs":
+        return lambda _: PairCounts()
+    return lambda setup: paper.build(task, name, setup.seed, setup.domain, setup.pretrain)
+
+
+@dataclass(frozen=True)
+class BundlerPart:
+    """Fits the default `Bundler`, and gives back the part of it that does the task."""
+
+    task: str
+    seed: int
+    shipped: bool
+
+    def fit(self, signals: Signals) -> Any:
+        model = goeswith.Bundler(self.seed).fit(signals.shop)
+        if self.task == "detection":
+            from goeswith.detection import BundleDetector
+
+            own = BundleDetector(self.seed, shipped=False)
+            return model.detector if self.shipped else own.fit(model.signals)
+        if self.task == "completion":
+            from goeswith.completion import BlendedCompleter
+
+            blend = BlendedCompleter(self.seed, shipped=False)
+            return model.completer if self.shipped else blend.fit(model.signals)
+        if self.task == "naming":
+            return _Names(model)
+        return model.ranker if self.task == "ranking" else model.explainer
+
+
+@dataclass(frozen=True)
+class _Names:
+    model: "goeswith.Bundler"
+
+    def names(self, items: Indices, intent: str, n: int) -> list[str]:
+        return self.model.name(self.model.shop.catalogue.ids.texts(items), n)
+
+
+class PairCounts:
+    """Frequently bought together: the orders that a candidate shares with the cart's products."""
+
+    def fit(self, signals: Signals) -> Self:
+        self._orders = signals.orders
+        return self
+
+    def score(self, query: Query, candidates: Indices) -> Floats:
+        by_item = self._orders.by_item
+        shared = np.bincount(by_item[query.items].indices, minlength=by_item.shape[1])
+        return (by_item @ shared.astype(np.float32))[candidates]

@@ -1,0 +1,3 @@
+"""The methods of Sun et al. (SIGIR 2022), on the same protocols as goeswith's own."""
+
+METHODS = {}
