@@ -1,7 +1,7 @@
 """The shop's products."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,14 @@ class Catalogue:
     def available(self) -> Mask:
         """Listed, and not known to be out of stock."""
         return self.listed & ~(self.stock <= 0)
+
+    def restocked(self, stock: Mapping[str, float]) -> "Catalogue":
+        """A copy with new stock for these ids. A parent has the sum of the variants given."""
+        items = self.ids.numbers(stock)
+        units = self.stock.copy()
+        units[items] = 0
+        np.add.at(units, items, np.maximum(np.array(list(stock.values()), float), 0))
+        return replace(self, stock=units)
 
     def label(self, item: int | np.integer) -> str:
         """The title, or the id where there is none."""

@@ -39,15 +39,19 @@ class Orders:
         """The number of distinct products in each order."""
         return np.diff(self.baskets.indptr)
 
+    def lines_of(self, rows: Indices) -> Indices:
+        """Where these orders' lines are, in `baskets.indices` and `revenue`."""
+        starts = self.baskets.indptr[rows]
+        sizes = self.baskets.indptr[rows + 1] - starts
+        return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+
     def take(self, rows: Indices) -> "Orders":
         """These orders alone, over the same products and customers."""
-        baskets = self.baskets[rows]
-        shift = np.repeat(self.baskets.indptr[rows] - baskets.indptr[:-1], np.diff(baskets.indptr))
         return Orders(
-            baskets=baskets,
+            baskets=self.baskets[rows],
             customers=self.customers[rows],
             times=None if self.times is None else self.times[rows],
-            revenue=None if self.revenue is None else self.revenue[np.arange(baskets.nnz) + shift],
+            revenue=None if self.revenue is None else self.revenue[self.lines_of(rows)],
         )
 
     def split(self, share: float) -> tuple["Orders", "Orders"]:

@@ -1,5 +1,6 @@
 """What orders say about products."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -55,7 +56,7 @@ class OrderSignals:
         shape = (customers.max(initial=GUEST) + 1, len(customers))
         return sparse.csr_array((np.ones(len(known), np.float32), (customers[known], known)), shape)
 
-    def holding(self, items: Indices) -> Indices:
+    def holding(self, items: Iterable[int]) -> Indices:
         """The orders that hold every one of these products, oldest first."""
         rarest, *others = sorted((row_of(self.by_item, item) for item in items), key=len)
         for other in others:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from goeswith.data import Catalogue, Floats, Mask, Sparse
+from goeswith.data import Catalogue, Floats, Mask, Sparse, State
 from goeswith.text import Encoder, Title, parse_title, words_of
 from goeswith.text.tfidf import term_matrix, tfidf, trigrams
 
@@ -16,6 +16,14 @@ class TitleSignals:
         self.catalogue = catalogue
         self.encoder = encoder
         self._parsed: dict[int, Title] = {}
+        self._saved_vectors: Floats | None = None
+
+    def state(self) -> State:
+        """The vectors, so that a saved model answers without its encoder."""
+        return {"vectors": self.vectors.astype(np.float16)}
+
+    def restore(self, state: State) -> None:
+        self._saved_vectors = state["vectors"]
 
     def parsed(self, item: int | np.integer) -> Title:
         number = int(item)
@@ -30,6 +38,8 @@ class TitleSignals:
     @cached_property
     def vectors(self) -> Floats:
         """Sentence vectors. A shop without titles never opens the encoder, and gets one column."""
+        if self._saved_vectors is not None:
+            return self._saved_vectors.astype(np.float32)
         if not self.titled.any():
             return np.zeros((len(self.catalogue), 1), np.float32)
         return self.encoder.encode(self.catalogue.titles)

@@ -8,7 +8,7 @@ import numpy as np
 
 from goeswith.data import Floats
 from goeswith.text.tfidf import trigrams, unit_rows
-from goeswith.text.titles import words_of
+from goeswith.text.words import words_of
 
 WIDTH = 384
 
@@ -24,7 +24,8 @@ class LexicalEncoder:
         for vector, text in zip(vectors, texts, strict=True):
             for word in words_of(text):
                 vector += _word_vector(word)
-        return unit_rows(vectors)
+        # Rounded as a saved model rounds them, so that saving changes no answer.
+        return unit_rows(vectors).astype(np.float16).astype(np.float32)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,0 +1,126 @@
+"""The shop's own rules for its bundles, from one small TOML file."""
+
+import calendar
+import tomllib
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goeswith.data import Catalogue, Indices, InputError, Mask
+
+MIN_SIZE, MAX_SIZE = 2, 5
+MAX_BYTES = 2**20
+
+_RANGES = {
+    "min_stock": (0, inf),
+    "min_size": (MIN_SIZE, MAX_SIZE),
+    "max_size": (MIN_SIZE, MAX_SIZE),
+    "min_price": (0, inf),
+    "max_price": (0, inf),
+    "discount": (0, 0.9),
+    "min_margin": (0, 0.95),
+}
+_MONTHS = {
+    spelling.lower(): number
+    for number in range(1, 13)
+    for spelling in (str(number), calendar.month_name[number], calendar.month_abbr[number])
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    ban_products: tuple[str, ...] = ()
+    ban_categories: tuple[str, ...] = ()
+    feature_products: tuple[str, ...] = ()
+    feature_categories: tuple[str, ...] = ()
+    min_stock: float = 0
+    min_size: int = MIN_SIZE
+    max_size: int = MAX_SIZE
+    min_price: float = 0  # of the products' prices added up
+    max_price: float = inf
+    season: tuple[str, ...] = ()  # months, by name or number
+    discount: float = 0.1
+    min_margin: float = 0.2
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.name in _RANGES:
+                _check_range(field.name, value)
+            else:
+                object.__setattr__(self, field.name, _as_texts(field.name, value))
+        if self.min_size > self.max_size or self.min_price > self.max_price:
+            raise InputError("The rules set a minimum size or price above the maximum.")
+        if unknown := [month for month in self.season if month.lower() not in _MONTHS]:
+            raise InputError(f'The season takes months, such as "Nov" or 11, not {unknown[0]!r}.')
+
+    @classmethod
+    def from_toml(cls, path: str | Path) -> "Rules":
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is over 1 MB, too large for a rules file.")
+        try:
+            given = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not a UTF-8 TOML file: {error}.") from None
+        known = [field.name for field in fields(cls)]
+        for key in sorted(given.keys() - set(known)):
+            options = get_close_matches(key.lower(), known) or known
+            raise InputError(f"{path} has the unknown key {key!r}: use {' or '.join(options)}.")
+        return cls(**given)
+
+    @property
+    def months(self) -> list[int]:
+        return [_MONTHS[month.lower()] for month in self.season]
+
+    def allowed(self, catalogue: Catalogue) -> Mask:
+        """The products that are neither banned nor short of stock."""
+        banned = _matching(catalogue, self.ban_products, self.ban_categories)
+        return ~banned & ~(catalogue.stock < self.min_stock)
+
+    def featured(self, catalogue: Catalogue) -> Mask:
+        return _matching(catalogue, self.feature_products, self.feature_categories)
+
+    def fits(self, items: Indices, catalogue: Catalogue) -> bool:
+        """Whether a bundle is within the size and price range. An unknown price is outside any."""
+        if not self.min_size <= len(items) <= self.max_size:
+            return False
+        if self.min_price == 0 and self.max_price == inf:
+            return True
+        return bool(self.min_price <= round(catalogue.prices[items].sum(), 2) <= self.max_price)
+
+
+def _check_range(name: str, value: Any) -> None:
+    low, high = _RANGES[name]
+    whole = name.endswith("size")
+    if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+        allowed = f"from {low} to {high}" if high < inf else f"of {low} or more"
+        number = "a whole number" if whole else "a number"
+        raise InputError(f"The rule {name} must be {number} {allowed}, not {value!r}.")
+
+
+def _as_texts(name: str, value: Any) -> tuple[str, ...]:
+    values = value if isinstance(value, list | tuple) else [value]
+    if any(type(one) not in (str, int) for one in values):
+        raise InputError(f'The rule {name} must be a list of names, such as ["A", "B"].')
+    return tuple(str(one).strip() for one in values)
+
+
+def _matching(catalogue: Catalogue, products: tuple[str, ...], categories: tuple[str, ...]) -> Mask:
+    """A misspelt name is refused: passing over it would let a banned product through."""
+    matched = np.zeros(len(catalogue), bool)
+    matched[catalogue.ids.numbers(products)] = True
+    for category in categories:
+        wanted = _steps(category)
+        paths = {path for path in set(catalogue.categories) if wanted in _steps(path)}
+        if not paths:
+            raise InputError(f"The rules name the category {category!r}, which no product has.")
+        matched |= [path in paths for path in catalogue.categories]
+    return matched
+
+
+def _steps(path: str) -> str:
+    return "".join(f">{step.strip()}" for step in path.casefold().split(">")) + ">"

@@ -1,0 +1,72 @@
+"""Choosing a short, varied list from the sets that orders back."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from goeswith.data import Floats, Indices, row_of
+from goeswith.discovery.candidates import Candidates
+from goeswith.discovery.shortlist import Shortlist
+
+# What each further product multiplies a bundle's worth by.
+SIZE_GAIN = 1.7
+# What an order still counts for once a chosen bundle covers it.
+COVERED_WEIGHT = 0.3
+# What a bundle still counts for after each earlier one with its theme, or with one of its products.
+REPEATED_THEME = 0.85
+REPEATED_PRODUCT = 0.7
+
+
+@dataclass(frozen=True)
+class Appeal:
+    """What titles and rules make of a set, whatever its sales."""
+
+    factor: float  # 0 rules it out; 1 is the best
+    theme: frozenset[str]  # the sorts of thing in it
+
+
+def select(
+    candidates: list[Candidates],
+    weights: Floats,
+    boost: Floats,
+    appeal_of: Callable[[Indices], Appeal],
+    shortlist: Shortlist,
+    top: int,
+) -> list[Indices]:
+    """Pick greedily for recent orders not yet covered. Worth only falls, so it is redone lazily."""
+    weights = weights.copy()
+    sets = [items for level in candidates for items in level.items]
+    votes = [row_of(level.votes, row) for level in candidates for row in range(len(level.items))]
+
+    def ceiling(number: int) -> float:
+        items = sets[number]
+        return weights[votes[number]].sum() * SIZE_GAIN ** len(items) * boost[items].max()
+
+    queue = [(-ceiling(number), number) for number in range(len(sets))]
+    heapq.heapify(queue)
+    appeals: dict[int, Appeal] = {}
+    themes: Counter[frozenset[str]] = Counter()
+    chosen: list[Indices] = []
+    while queue and len(chosen) < top:
+        _, number = heapq.heappop(queue)
+        members = sets[number].tolist()
+        if not shortlist.admits(members):
+            continue
+        if number not in appeals:
+            appeals[number] = appeal_of(sets[number])
+        appeal = appeals[number]
+        if not appeal.factor:
+            continue
+        worth = ceiling(number) * appeal.factor * REPEATED_THEME ** themes[appeal.theme]
+        worth *= REPEATED_PRODUCT ** np.count_nonzero([shortlist.uses[item] for item in members])
+        if queue and (-worth, number) > queue[0]:
+            heapq.heappush(queue, (-worth, number))
+            continue
+        chosen.append(sets[number])
+        shortlist.add(members)
+        themes[appeal.theme] += bool(appeal.theme)
+        weights[votes[number]] *= COVERED_WEIGHT
+    return chosen

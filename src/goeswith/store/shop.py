@@ -1,0 +1,65 @@
+"""A shop and its bundles as `State`, and back."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+from typing import Any
+
+from goeswith.data import (
+    Bundle,
+    BundleOrders,
+    Catalogue,
+    Customers,
+    Dropped,
+    Evidence,
+    Listing,
+    Orders,
+    Reading,
+    Session,
+    Shop,
+    State,
+)
+
+
+def shop_state(shop: Shop) -> State:
+    listings = {id_: _fields(listing) for id_, listing in shop.catalogue.listings.items()}
+    return {
+        "catalogue": _fields(shop.catalogue, ids=list(shop.catalogue.ids), listings=listings),
+        "orders": _fields(shop.orders, ids=None),
+        "customers": _fields(shop.customers, key=shop.customers.key.hex()),
+        "bundles": bundles_state(shop.bundles),
+        "sessions": [_fields(session) for session in shop.sessions],
+        "bundle_orders": _fields(shop.bundle_orders),
+        "reading": asdict(shop.reading),
+    }
+
+
+def shop_from(state: State) -> Shop:
+    catalogue, customers, reading = state["catalogue"], state["customers"], state["reading"]
+    listings = {id_: _record(Listing, saved) for id_, saved in catalogue["listings"].items()}
+    dropped = [_record(Dropped, saved) for saved in reading["dropped"]]
+    return Shop(
+        catalogue=Catalogue.of(**(catalogue | {"listings": listings})),
+        orders=Orders(**state["orders"]),
+        customers=Customers(bytes.fromhex(customers["key"]), customers["digests"]),
+        bundles=bundles_from(state["bundles"]),
+        sessions=[_record(Session, saved) for saved in state["sessions"]],
+        bundle_orders=BundleOrders(**state["bundle_orders"]),
+        reading=_record(Reading, reading | {"dropped": dropped}),
+    )
+
+
+def bundles_state(bundles: Iterable[Bundle]) -> list[State]:
+    return [_fields(bundle, evidence=_fields(bundle.evidence)) for bundle in bundles]
+
+
+def bundles_from(states: Iterable[State]) -> list[Bundle]:
+    return [_record(Bundle, s | {"evidence": _record(Evidence, s["evidence"])}) for s in states]
+
+
+def _fields(record: Any, **replaced: Any) -> State:
+    return {field.name: getattr(record, field.name) for field in fields(record)} | replaced
+
+
+def _record(kind: Any, saved: State) -> Any:
+    """JSON turned the record's tuples into lists."""
+    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in saved.items()})
