@@ -1,6 +1,7 @@
 """The naming task."""
 
+from goeswith.naming.checks import faults
 from goeswith.naming.protocol import Namer
 from goeswith.naming.templates import TemplateNamer
 
-__all__ = ["Namer", "TemplateNamer"]
+__all__ = ["Namer", "TemplateNamer", "faults"]

@@ -3,15 +3,20 @@
 from typing import Self
 
 from goeswith.data import Indices, State
+from goeswith.naming.candidates import candidates
+from goeswith.naming.checks import faults
 from goeswith.signals import Signals
+from goeswith.text.likeness import Likeness
 
 
 class TemplateNamer:
+    """Builds names from the titles' own words and the intent. There is nothing to learn."""
+
     def __init__(self, seed: int = 0) -> None:
-        self.seed = seed
+        self.seed = seed  # nothing here is random; every method takes one
 
     def fit(self, signals: Signals) -> Self:
-        self._signals = signals
+        self._catalogue = signals.shop.catalogue
         return self
 
     def state(self) -> State:
@@ -21,6 +26,12 @@ class TemplateNamer:
         return self.fit(signals)
 
     def names(self, items: Indices, intent: str, n: int) -> list[str]:
-        heads = dict.fromkeys(self._signals.titles.parsed(item).head for item in sorted(items))
-        stem = " & ".join(filter(None, heads)).title()[:28]
-        return [f"{stem} {end}".strip() for end in ("Set", "Bundle", "Collection")][:n]
+        alike = Likeness.of(self._catalogue, items)
+        found: list[str] = []
+        for candidate in candidates(alike, intent):
+            if len(found) >= n:
+                break
+            name = alike.speller.heading(" ".join(candidate.lower().split()))
+            if name not in found and not faults(name, alike.titles, intent, alike.category):
+                found.append(name)
+        return found

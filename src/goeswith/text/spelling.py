@@ -1,0 +1,68 @@
+"""Writing a title's words back out: in lists, and in the right letter case."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+from goeswith.text.lexicon import nouns
+from goeswith.text.words import DESCRIBING
+
+# A word as it is shown, with its apostrophes and hyphens: "men's", "t-light".
+SHOWN_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+_MINOR = frozenset({"a", "an", "and", "of", "for", "the", "in", "on", "to", "with", "de", "à"})
+_KNOWN = (
+    "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP MacBook "
+    "microSD PC PlayStation RAM SD SLR SPF SSD TV UK USA USB UV VGA"
+)
+_SPELLINGS = {word.lower(): word for word in _KNOWN.split()}
+_LONGEST_ACRONYM = 4
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+class Speller:
+    """Cases lower-case text, keeping the shop's own spelling of words such as "eForCity"."""
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        self._spellings = dict(_SPELLINGS)
+        for title in titles:
+            words = SHOWN_WORD.findall(html.unescape(title))
+            # Where most words are in capitals, capitals say nothing about any one of them.
+            if 2 * sum(word.isupper() for word in words) < len(words):
+                for word in filter(_has_own_case, words):
+                    self._spellings.setdefault(word.lower(), word)
+
+    def heading(self, text: str) -> str:
+        return SHOWN_WORD.sub(self._heading_word, text)
+
+    def prose(self, text: str) -> str:
+        return SHOWN_WORD.sub(lambda word: self._own(word[0]) or word[0], text)
+
+    def _heading_word(self, match: re.Match[str]) -> str:
+        word = match[0]
+        if match.start() and word in _MINOR:
+            return word
+        parts = (self._own(part) or part.capitalize() for part in word.split("-"))
+        return self._own(word) or "-".join(parts)
+
+    def _own(self, word: str) -> str:
+        stem = self._spellings.get(word[:-1]) if word.endswith("s") else None
+        return self._spellings.get(word) or (f"{stem}s" if stem else "")
+
+
+def listing(words: Sequence[str], last: str = "and") -> str:
+    """As in "cups, plates and napkins"."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def spelled_number(number: int) -> str:
+    return _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
+
+
+def _has_own_case(word: str) -> bool:
+    if word.isupper():
+        return (
+            1 < len(word) <= _LONGEST_ACRONYM
+            and word.lower() not in DESCRIBING
+            and word.lower() not in nouns()
+        )
+    return "-" not in word and word[1:] != word[1:].lower()

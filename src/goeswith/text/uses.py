@@ -1,0 +1,86 @@
+"""What a set of products is used for, from the table in uses.toml."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from goeswith.text.titles import Title
+
+
+@dataclass(frozen=True)
+class Use:
+    intent: str  # "serving afternoon tea"
+    name: str  # "Tea Party Set"
+    broad: bool
+    varied: bool
+
+
+class Roles(NamedTuple):
+    """The uses of one product. Bit n of each number stands for use n."""
+
+    core: int  # those that it points to
+    listed: int  # those, and the ones that it goes along with
+
+
+@cache
+def uses() -> list[Use]:
+    return [
+        Use(intent, str(entry["name"]), "broad" in entry, "varied" in entry)
+        for intent, entry in _table().items()
+    ]
+
+
+def roles_of(title: Title) -> Roles:
+    terms = {title.noun, title.sort, f"@{title.family}"}
+    if title.vague:
+        terms.add(title.head)
+    if title.head and not title.edible and (title.vague or title.family == "electronics"):
+        # A camera strap, a coffee scoop or a charger for a phone serves what its host does.
+        terms.add(title.about)
+    core, extras = _bits("core", terms), _bits("extras", terms)
+    core |= _bits("cues", title.words) | (_bits("hints", title.words) & extras)
+    return Roles(core, core | extras)
+
+
+def shared_use(products: Sequence[Roles], one_sort: bool) -> Use | None:
+    """Of the uses that list all these products, the one that most of them point to."""
+    listed, pointed = -1, 0
+    for roles in products:
+        listed &= roles.listed
+        pointed |= roles.core
+    fitting = listed & pointed
+    best, most = None, (False, 0)
+    while fitting:
+        bit = fitting & -fitting
+        fitting ^= bit
+        use = uses()[bit.bit_length() - 1]
+        rank = (not use.broad, sum(bool(roles.core & bit) for roles in products))
+        if rank > most and not (one_sort and use.varied):
+            best, most = use, rank
+    return best
+
+
+@cache
+def terms_under(field: str) -> dict[str, int]:
+    """Each term of one field of the table, with a bit for every use that has it there."""
+    found: dict[str, int] = defaultdict(int)
+    for number, entry in enumerate(_table().values()):
+        for term in filter(None, str(entry.get(field, "")).split(", ")):
+            found[term] |= 1 << number
+    return dict(found)
+
+
+def _bits(field: str, terms: Iterable[str]) -> int:
+    table, bits = terms_under(field), 0
+    for term in terms:
+        bits |= table.get(term, 0)
+    return bits
+
+
+@cache
+def _table() -> dict[str, dict[str, str | bool]]:
+    return tomllib.loads(files(__package__).joinpath("uses.toml").read_text("utf-8"))

@@ -1,0 +1,89 @@
+"""Words, their plurals, and the kinds of word that never say what a product is (model-written)."""
+
+import html
+import re
+
+_WORD = re.compile(r"[^\W_]+")
+_IRREGULAR = {"knife": "knives", "loaf": "loaves", "scarf": "scarves", "shelf": "shelves",
+              "mouse": "mice", "leaf": "leaves", "cactus": "cacti"}  # fmt: skip
+_REGULAR = {many: one for one, many in _IRREGULAR.items()}
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+COLOURS = word_set("""
+    red orange yellow green blue purple pink brown black white grey gray silver gold golden ivory
+    cream beige tan navy teal turquoise aqua lilac violet burgundy maroon khaki coral charcoal
+    magenta fuchsia indigo mint olive sage moss ochre taupe rust mustard clear multicolour
+    multicolor rot blau grün gelb schwarz weiß weiss grau braun rosa lila silber rouge bleu bleue
+    vert verte jaune noir noire blanc blanche gris grise
+""")
+SIZES = word_set("""
+    small medium large big little mini tiny giant tall petite regular extra single double triple
+    xxs xs s m l xl xxl xxxl sm med lg lrg size sized klein mittel groß gross petit grand grande
+""")
+WEIGHTS = word_set(
+    "g gr gram grams kg mg oz ounce ounces lb lbs pound pounds ml cl l litre liter fl"
+)
+PACKS = WEIGHTS | word_set("""
+    set sets pack packs pk pkt pc pcs piece pieces count ct pair pairs dozen bundle lot multipack
+    assorted asstd x cm mm inch inches ft feet foot meter meters metre metres gb tb mah stück
+""")
+MATERIALS = word_set("""
+    wood wooden metal steel stainless iron cast brass copper zinc aluminium aluminum enamel glass
+    ceramic porcelain stoneware china bone plastic acrylic silicone rubber paper felt fabric cotton
+    linen wool merino cashmere silk satin velvet lace denim leather suede canvas nylon polyester
+    bamboo oak pine walnut wicker rattan jute wire marble stone crystal sterling plated knitted
+""")
+AUDIENCES = word_set("""
+    men mens women womens ladies lady boy boys girl girls kid kids child childs children childrens
+    baby toddler junior juniors unisex adult herren damen kinder homme femme enfant
+""")
+# Sellers' padding: true of too many products to name or link any.
+PADDING = word_set("""
+    new best great quality high premium genuine official original deluxe super ultra pro plus free
+    design designs style styles pattern colour color colours colors coloured colored multi shape
+    shaped type model brand series edition version range collection variety flavor flavour
+    flavored flavoured flavors flavours compatible replacement universal standard sale item product
+    products packaging retail frustration dark light pale bright hot up all one two three no not
+    de la le les du des et der die das und
+""")
+# Fine in a name, but products that share only these are not one range.
+MOODS = word_set("""
+    vintage retro classic modern antique traditional luxury organic natural fresh pure gluten vegan
+    handmade fancy casual fashion soft slim long short round square hanging portable wireless
+    digital electric mixed whole ground frozen canned dried instant sweet home bio
+""")
+JOINERS = word_set("a an and or the to of for with in on by from at w my your our is it n")
+# Words that may follow the noun, as in "Clock Green Large", without being it.
+DESCRIBING = COLOURS | SIZES | PACKS | MATERIALS | AUDIENCES | PADDING | MOODS | JOINERS
+
+
+def words_of(text: str) -> list[str]:
+    """Every run of letters and digits, in lower case."""
+    return _WORD.findall(html.unescape(text).lower())
+
+
+def plural(noun: str) -> str:
+    """The plural of a noun or of a phrase that ends in one."""
+    start, space, last = noun.rpartition(" ")
+    if last in _IRREGULAR:
+        return start + space + _IRREGULAR[last]
+    if noun.endswith(("ss", "sh", "ch", "x", "lens", "atlas", "canvas", "tomato", "potato")):
+        return noun + "es"
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun if noun.endswith("s") else noun + "s"
+
+
+def singular(word: str) -> str:
+    """A guess from spelling alone, which is enough to match a word with its plural."""
+    if word in _REGULAR:
+        return _REGULAR[word]
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "mas")):
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
