@@ -1,0 +1,52 @@
+"""Putting a study's pages together."""
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import FileResponse
+from starlette.exceptions import HTTPException
+
+from goeswith.annotation.study import IMAGES, Study
+from goeswith.annotation.tasks import Pool
+from goeswith.data import GoeswithError
+from goeswith.service.labelling.owner import owner_routes
+from goeswith.service.labelling.pages import page
+from goeswith.service.labelling.worker import worker_routes
+from goeswith.web.keys import new_key
+from goeswith.web.server import new_app
+
+
+def owner_key(study: Study) -> str:
+    """Kept in the study, so that the owner's link still works after a restart."""
+    with study.transaction():
+        if study.fact("key") is None:
+            study.record("key", new_key())
+        return study.fact("key")
+
+
+def labelling_app(study: Study, *, public: bool = False) -> FastAPI:
+    app = new_app(any_host=public)
+    pool = Pool(study)
+    app.include_router(worker_routes(pool))
+    app.include_router(owner_routes(study, owner_key(study)))
+    images = {
+        product.image: study.folder / IMAGES / product.image
+        for product in study.products.values()
+        if product.has_local_image
+    }
+
+    @app.get("/images/{name}")
+    def image(name: str) -> Response:
+        if name not in images or not images[name].is_file():
+            raise HTTPException(404, "There is no such image.")
+        return FileResponse(images[name])
+
+    @app.exception_handler(HTTPException)
+    async def refuse(request: Request, error: HTTPException) -> Response:
+        response = page("message.html", error.status_code, text=error.detail)
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(GoeswithError)
+    async def explain(request: Request, error: GoeswithError) -> Response:
+        return page("message.html", 422, text=str(error))
+
+    return app

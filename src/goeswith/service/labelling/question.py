@@ -1,0 +1,30 @@
+"""The page that asks about one session, for workers and for the owner's honeypots."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import Response
+
+from goeswith.annotation.study import Study
+from goeswith.service.labelling.forms import BUNDLE_LETTERS, AnswerForm, Subset
+from goeswith.service.labelling.pages import page
+
+
+def question_page(
+    template: str,
+    study: Study,
+    items: Sequence[str],
+    form: AnswerForm,
+    error: str = "",
+    **more: Any,
+) -> Response:
+    return page(
+        template,
+        422 if error else 200,
+        products=[study.products[item] for item in items],
+        judging=study.settings.kind == "judge",
+        form=form,
+        subsets={letter: form.subsets.get(letter, Subset()) for letter in BUNDLE_LETTERS},
+        error=error,
+        **more,
+    )
