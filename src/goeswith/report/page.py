@@ -1,0 +1,64 @@
+"""report.html, and the figures at its top."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from goeswith.report.relations import panels
+from goeswith.review import Entry, Proposals
+from goeswith.signals import Signals
+from goeswith.web.pages import environment
+
+
+@dataclass(frozen=True)
+class Summary:
+    period: str  # empty if the orders have no dates
+    products: int  # in some bundle
+    orders: int  # that hold a whole bundle
+    revenue: float | None  # what those orders paid for the bundles' products, each line once
+
+
+def summary(entries: Sequence[Entry], signals: Signals) -> Summary:
+    catalogue, orders = signals.shop.catalogue, signals.shop.orders
+    holding, paid = np.zeros(len(orders), bool), np.zeros(orders.baskets.nnz, bool)
+    for entry in entries:
+        if entry.evidence.orders:
+            items = catalogue.ids.numbers(entry.items)
+            rows = signals.orders.holding(items)
+            holding[rows] = True
+            lines = orders.lines_of(rows)
+            paid[lines[(orders.baskets.indices[lines] == items[:, None]).any(axis=0)]] = True
+    ends = orders.times[[0, -1]].tolist() if orders.times is not None and len(orders) else []
+    return Summary(
+        period=" to ".join(dict.fromkeys(map(_day, ends))),
+        products=len({item for entry in entries for item in entry.items}),
+        orders=int(holding.sum()),
+        revenue=None
+        if orders.revenue is None
+        else float(np.nansum(orders.revenue[paid], dtype=float)),
+    )
+
+
+def page(proposals: Proposals, signals: Signals) -> str:
+    """One self-contained file."""
+    entries = [*proposals.bundles, *proposals.ideas]
+    bundles = [entry for entry in entries if not entry.idea]
+    ideas = [entry for entry in entries if entry.idea]
+    return (
+        environment("goeswith.report")
+        .get_template("report.html")
+        .render(
+            proposals=proposals,
+            shop=signals.shop,
+            bundles=bundles,
+            ideas=ideas,
+            summary=summary(bundles, signals),
+            panels=panels(bundles or ideas, signals),
+        )
+    )
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"

@@ -1,0 +1,36 @@
+"""bundles.csv: one row for each bundle and idea."""
+
+from collections.abc import Callable
+
+from goeswith.review import Entry, Proposals
+from goeswith.web.sheets import csv_text
+
+_COLUMNS: dict[str, Callable[[Entry], object]] = {
+    "id": lambda entry: entry.id,
+    "name": lambda entry: entry.name,
+    "intent": lambda entry: entry.intent,
+    "kind": lambda entry: entry.kind,
+    "list": lambda entry: "idea" if entry.idea else "bundle",
+    "status": lambda entry: entry.status,
+    "change": lambda entry: "no longer on sale" if entry.unavailable else entry.trend,
+    "items": lambda entry: " | ".join(entry.items),
+    "titles": lambda entry: " | ".join(product.title for product in entry.products),
+    "reason": lambda entry: entry.reason,
+    "orders": lambda entry: entry.evidence.orders,
+    "customers": lambda entry: entry.evidence.customers,
+    "lift": lambda entry: entry.evidence.lift,
+    "revenue": lambda entry: entry.evidence.revenue,
+    "months": lambda entry: " ".join(entry.evidence.months),
+    "held": lambda entry: {True: "yes", False: "no", None: None}[entry.evidence.held],
+    "regular_price": lambda entry: entry.price and entry.price.regular,
+    "suggested_price": lambda entry: entry.price and entry.price.suggested,
+    "break_even": lambda entry: entry.price and entry.price.break_even,
+}
+
+
+def sheet(proposals: Proposals) -> bytes:
+    entries = (*proposals.bundles, *proposals.ideas)
+    rows = ([cell(entry) for cell in _COLUMNS.values()] for entry in entries)
+    text = csv_text(list(_COLUMNS), rows)
+    # Excel needs the mark to read UTF-8, and plain ASCII is easier on other readers without it.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

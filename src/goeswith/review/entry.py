@@ -1,0 +1,65 @@
+"""A bundle as the owner sees it: with titles, a price and a status."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal, TypeAlias
+
+from goeswith.data import Bundle, Evidence
+from goeswith.pricing import Price
+
+Status: TypeAlias = Literal["proposed", "approved", "rejected"]
+Trend: TypeAlias = Literal["new", "fading"]
+
+
+@dataclass(frozen=True)
+class Product:
+    id: str
+    title: str  # the id, where the shop gave no title
+    price: float | None = None
+    variants: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Bundle):
+    products: tuple[Product, ...]  # in step with `items`
+    price: Price | None
+    own_price: bool = False  # `price.suggested` is the owner's figure
+    idea: bool = False  # too few orders back it
+    status: Status = "proposed"
+    trend: Trend | None = None  # since the previous list
+    unavailable: tuple[str, ...] = ()  # its products that are no longer on sale
+    revision: int = 0  # of the owner's latest change
+
+    @property
+    def bundle(self) -> Bundle:
+        return Bundle(**{field.name: getattr(self, field.name) for field in fields(Bundle)})
+
+    def to_json(self) -> dict[str, Any]:
+        """The shape that bundles.json and the API share."""
+        entry = {field.name: getattr(self, field.name) for field in fields(self)}
+        del entry["products"], entry["confidence"]
+        derived = ("saving", "discount", "margin", "break_even")
+        return entry | {
+            "items": [
+                {name: value for name, value in vars(product).items() if value != ()}
+                for product in self.products
+            ],
+            "evidence": vars(self.evidence),
+            "price": self.price
+            and asdict(self.price) | {name: getattr(self.price, name) for name in derived},
+        }
+
+    @classmethod
+    def from_json(cls, entry: dict[str, Any]) -> "Entry":
+        products = tuple(_record(Product, item) for item in entry["items"])
+        parts = {
+            "items": [product.id for product in products],
+            "products": products,
+            "evidence": _record(Evidence, entry["evidence"]),
+            "price": entry["price"] and _record(Price, entry["price"]),
+        }
+        return _record(cls, entry | parts)
+
+
+def _record(kind: Any, saved: dict[str, Any]) -> Any:
+    given = {field.name: saved[field.name] for field in fields(kind) if field.name in saved}
+    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in given.items()})

@@ -1,0 +1,151 @@
+"""A result folder as it stands now: its proposals, with decisions and stock laid over them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from goeswith import store
+from goeswith.bundler import Bundler, load
+from goeswith.data import UnknownIdError
+from goeswith.ranking import Recommendation
+from goeswith.review.appraiser import Appraiser, unavailable
+from goeswith.review.decisions import Decisions
+from goeswith.review.entry import Entry, Status
+from goeswith.review.proposals import Proposals
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one `discover` left in a folder. It never changes."""
+
+    folder: Path
+    stamp: str
+    model: Bundler
+    proposals: Proposals
+    appraiser: Appraiser
+
+    @classmethod
+    def open(cls, folder: Path) -> "Run":
+        stamp = store.stamp(folder)
+        model, saved = load(folder), Proposals.read(folder, stamp)
+        if store.stamp(folder) != stamp:  # another run replaced it while it was being read
+            return cls.open(folder)
+        proposals = saved or Proposals(currency=model.shop.catalogue.currency)
+        appraiser = Appraiser(model, proposals.discount, proposals.min_margin)
+        if not saved and not model.shop.bundles:
+            proposals = replace(proposals, bundles=[*map(appraiser.entry, model.bundles)])
+        return cls(folder, stamp, model, proposals, appraiser)
+
+    @cached_property
+    def listed(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in (*self.proposals.bundles, *self.proposals.ideas)}
+
+
+class Review:
+    """A snapshot: `refreshed` gives one that knows of later decisions."""
+
+    def __init__(self, run: Run, decisions: Decisions) -> None:
+        self.run = run
+        self.decisions = decisions.by_bundle()
+        stock = decisions.stock(run.model.shop.catalogue, run.stamp)
+        self.model = run.model.with_stock(stock) if stock else run.model
+
+    @classmethod
+    def open(cls, folder: str | Path) -> "Review":
+        return cls.of(Run.open(Path(folder)))
+
+    @classmethod
+    def of(cls, run: Run) -> "Review":
+        with Decisions.open(run.folder) as decisions:
+            return cls(run, decisions)
+
+    def refreshed(self) -> "Review":
+        return self.of(self.run)
+
+    def bundles(self, *statuses: Status) -> list[Entry]:
+        """The current bundles and ideas in the list's order, or only those with these statuses."""
+        # A decision taken back stays in sight until the next run.
+        unlisted = (
+            id_
+            for id_, made in sorted(
+                self.decisions.items(), key=lambda pair: pair[1].revisions["first"]
+            )
+            if made.kept or made.status == "rejected" or made.revision > self.run.proposals.revision
+        )
+        ids = dict.fromkeys([*self.run.listed, *unlisted])
+        return [self[id_] for id_ in ids if not statuses or self._status(id_) in statuses]
+
+    def __getitem__(self, id_: str) -> Entry:
+        """One bundle, which may also be one that the shop supplied."""
+        entry, shop = self.run.listed.get(id_), self.model.shop
+        if id_ in self.decisions:
+            entry = self.run.appraiser.decided(id_, self.decisions[id_], entry)
+        elif entry is None:
+            supplied = shop.bundles[shop.bundle_ids.numbers([id_])[0]]
+            entry = self.run.appraiser.describe(supplied.items)
+            name, intent = supplied.name or entry.name, supplied.intent or entry.intent
+            entry = replace(entry, id=id_, name=name, intent=intent, idea=False)
+        return replace(entry, unavailable=unavailable(self.model, entry.items))
+
+    @cached_property
+    def rejected(self) -> set[frozenset[str]]:
+        """The sets of products that are never to be suggested."""
+        refused = (made for made in self.decisions.values() if made.status == "rejected")
+        return {frozenset(made.current["products"]) for made in refused}
+
+    @cached_property
+    def offered(self) -> list[Entry]:
+        """What may be shown to shoppers: all on sale, not rejected, and no unapproved idea."""
+        return [
+            entry
+            for entry in self.bundles("proposed", "approved")
+            if not entry.unavailable
+            and (entry.status == "approved" or not (entry.idea or self._refused(entry.items)))
+        ]
+
+    @cached_property
+    def offering(self) -> Bundler:
+        """The model, ranking `offered` unless the shop supplied bundles. Give it `candidates`."""
+        return self.model.offering(self.offered)
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The ids of the bundles that may be ranked."""
+        if supplied := self.model.shop.bundles:
+            return [
+                b.id
+                for b in supplied
+                if not self._refused(b.items) and self._status(b.id) != "rejected"
+            ]
+        return [entry.id for entry in self.offered]
+
+    def rank(
+        self,
+        customer: str | None = None,
+        items: Iterable[str] | None = None,
+        k: int = 10,
+        candidates: Iterable[str] | None = None,
+    ) -> list[Recommendation]:
+        """`Bundler.rank`, over what may be offered. Other candidates are passed over."""
+        allowed = self.candidates
+        if candidates is not None:
+            wanted = set(candidates)
+            allowed = [id_ for id_ in allowed if id_ in wanted]
+        return self.offering.rank(customer, items, k, allowed)
+
+    def knows(self, id_: str) -> bool:
+        return id_ in self.run.listed or id_ in self.decisions or id_ in self.model.shop.bundle_ids
+
+    def restock(self, units: Mapping[str, float]) -> None:
+        """Record products' stock, for every later snapshot."""
+        if unknown := [item for item in units if item not in self.model.shop.catalogue.ids]:
+            raise UnknownIdError("product", unknown)
+        with Decisions.open(self.run.folder, write=True) as decisions:
+            decisions.record_stock(units, self.run.stamp)
+
+    def _status(self, id_: str) -> Status:
+        return self.decisions[id_].status if id_ in self.decisions else "proposed"
+
+    def _refused(self, items: Iterable[str]) -> bool:
+        return frozenset(items) in self.rejected
