@@ -1,0 +1,48 @@
+"""`goeswith export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goeswith.cli.ask import Folder
+from goeswith.cli.terminal import note
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    folder: Folder,
+    to: Annotated[
+        str,
+        typer.Option(
+            metavar="TARGET",
+            help="shopify, shopify-complementary, woocommerce, woocommerce-cross-sells, csv, "
+            "xlsx or json.",
+        ),
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+) -> None:
+    """Write the approved bundles as drafts for a shop's platform, or as a plain file."""
+    from goeswith import export as exports
+    from goeswith.review import Review
+    from goeswith.export.replacing import replacing
+
+    if to == "xlsx" and out is None and sys.stdout.isatty():
+        raise typer.BadParameter("a workbook can't be shown here: name a file with --out.")
+    review = Review.open(folder)
+    result = exports.export(to.lower(), review.bundles("approved"), review.model.shop.catalogue)
+    if out is None:
+        sys.stdout.buffer.write(result.content)
+        sys.stdout.buffer.flush()
+    else:
+        path = out / result.file_name if out.is_dir() else out
+        with replacing(path) as file:
+            file.write(result.content)
+        note(f"Wrote {path}.")
+    for sentence in result.notes:
+        note(sentence)

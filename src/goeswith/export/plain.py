@@ -1,0 +1,47 @@
+"""Files for people and programs, in the shapes of bundles.csv and bundles.json."""
+
+import io
+import json
+from collections.abc import Sequence
+
+from goeswith.data import Catalogue
+from goeswith.report import sheet
+from goeswith.review import Entry, Proposals
+from goeswith.review.proposals import FORMAT
+
+
+def as_csv(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
+    return sheet.sheet(Proposals(bundles=bundles)), []
+
+
+def as_json(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
+    entries = [entry.to_json() for entry in bundles]
+    document = {"format": FORMAT, "currency": catalogue.currency, "bundles": entries}
+    return f"{json.dumps(document, indent=1, allow_nan=False)}\n".encode(), []
+
+
+def as_workbook(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
+    from xlsxwriter import Workbook
+
+    tables: dict[str, list[Sequence[object]]] = {
+        "Bundles": [
+            list(sheet.COLUMNS),
+            *([cell(entry) for cell in sheet.COLUMNS.values()] for entry in bundles),
+        ],
+        "Products": [
+            ("bundle", "name", "item", "title", "price"),
+            *((b.id, b.name, p.id, p.title, p.price) for b in bundles for p in b.products),
+        ],
+    }
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as workbook:
+        for name, (header, *rows) in tables.items():
+            page = workbook.add_worksheet(name)
+            # Left to itself, XlsxWriter makes formulas and links of text that looks like them.
+            page.add_write_handler(str, type(page).write_string)
+            page.write_row(0, 0, header, workbook.add_format({"bold": True}))
+            for number, row in enumerate(rows, 1):
+                page.write_row(number, 0, row)
+            page.freeze_panes(1, 0)
+            page.autofit(400)
+    return file.getvalue(), []
