@@ -34,3 +34,19 @@ def make_shop(titles, baskets=(), customers=None, days=None, bundles=(), bought=
             np.array([bundle for _, bundle in bought], np.int32),
         ),
     )
+
+
+def untitled(products):
+    """Products "0", "1"... with no titles."""
+    return {str(number): "" for number in range(products)}
+
+
+def noise(orders, products, seed=0):
+    """Baskets of one to four of `untitled(products)`, drawn at random."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(1, 5, orders)
+    return [[str(item) for item in rng.choice(products, size, replace=False)] for size in sizes]
+
+
+def shuffled(baskets):
+    return [baskets[row] for row in np.random.default_rng(0).permutation(len(baskets))]

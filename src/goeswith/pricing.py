@@ -40,7 +40,7 @@ class Price:
         It is in profit where costs are known. Otherwise it is in revenue, and so the least needed.
         """
         earned = self.suggested - (self.cost or 0)
-        return ceil(round(self.sets_sold * self.saving / earned, 6)) if earned > 0 else None
+        return ceil(round(self.sets_sold * max(self.saving, 0) / earned, 6)) if earned > 0 else None
 
 
 def price(

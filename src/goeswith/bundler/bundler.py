@@ -211,6 +211,10 @@ class Bundler:
     def completer(self) -> BlendedCompleter:
         return self._tasks.completer
 
+    @completer.setter
+    def completer(self, fitted: BlendedCompleter) -> None:
+        self._tasks.completer = fitted
+
     @property
     def ranker(self) -> BlendedRanker:
         return self._offer.ranker
@@ -270,10 +274,12 @@ class Bundler:
         return discovery.Shortlist(*(arguments.known_sets(sets, ids) for sets in (kept, rejected)))
 
 
-def load(folder: str | Path, encoder: str | Path | None = None) -> Bundler:
+def load(
+    folder: str | Path, encoder: str | Path | None = None, namer: Namer | None = None
+) -> Bundler:
     """Open a saved model. Give `encoder` only if the one it was fitted with has moved."""
     saved = store.read_model(folder)
-    model = Bundler(saved["seed"], encoder or saved["encoder"])
+    model = Bundler(saved["seed"], encoder or saved["encoder"], namer)
     signals = Signals(store.shop_from(saved["shop"]), model._encoder)
     found = None if saved["found"] is None else store.bundles_from(saved["found"])
     return model._start(Tasks(signals, model.seed, saved["tasks"]), found)

@@ -18,7 +18,7 @@ class Listing:
     handle: str = ""  # Shopify's handle, or WooCommerce's product ID
     sku: str = ""
     title: str = ""  # exactly as the platform has it
-    linked: tuple[str, ...] = ()  # its present cross-sells or complementary products
+    linked: tuple[str, ...] | None = None  # its present cross-sells; None if the file doesn't say
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -60,11 +60,16 @@ class Catalogue:
         return self.listed & ~(self.stock <= 0)
 
     def restocked(self, stock: Mapping[str, float]) -> "Catalogue":
-        """A copy with new stock for these ids. A parent has the sum of the variants given."""
-        items = self.ids.numbers(stock)
+        """A copy with new stock for these ids. A parent has the sum of its variants' stock."""
         units = self.stock.copy()
-        units[items] = 0
-        np.add.at(units, items, np.maximum(np.array(list(stock.values()), float), 0))
+        for (id_, given), item in zip(stock.items(), self.ids.numbers(stock), strict=True):
+            if id_ == self.ids[item]:
+                units[item] = given
+                continue
+            counts = [stock.get(variant) for variant in self.variants[self.ids[item]]]
+            known = sum(max(count, 0) for count in counts if count is not None)
+            # One sold-out variant says nothing about the others.
+            units[item] = np.fmax(units[item], known or np.nan) if None in counts else known
         return replace(self, stock=units)
 
     def label(self, item: int | np.integer) -> str:

@@ -12,7 +12,7 @@ from goeswith.signals import OrderSignals
 
 # Larger orders are stock-taking, unless they are normal for the shop.
 ORDINARY_SIZE, LARGEST_SIZE = 50, 400
-HALF_LIFE_DAYS = 30
+HALF_LIFE_DAYS = 20
 # In a quieter shop, the half-life stretches to cover this many orders.
 HALF_LIFE_ORDERS = 1000
 OLD_ORDER_WEIGHT = 0.02

@@ -1,7 +1,7 @@
 """Choosing a short, varied list from the sets that orders back."""
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,13 +11,17 @@ from goeswith.data import Floats, Indices, row_of
 from goeswith.discovery.candidates import Candidates
 from goeswith.discovery.shortlist import Shortlist
 
-# What each further product multiplies a bundle's worth by.
-SIZE_GAIN = 1.7
+# By size. A set beats its own subset when it keeps about 58% of that subset's orders.
+SIZE_WORTH = {2: 1.0, 3: 1.7, 4: 3.0, 5: 5.3}
+# The best of many rare sets is partly luck: a set with this many voices counts for half.
+DOUBT = 10
 # What an order still counts for once a chosen bundle covers it.
 COVERED_WEIGHT = 0.3
 # What a bundle still counts for after each earlier one with its theme, or with one of its products.
-REPEATED_THEME = 0.85
+REPEATED_THEME = 0.92
 REPEATED_PRODUCT = 0.7
+# A set that shares a product and more than this share of its orders with a bundle is its fringe.
+SAME_ORDERS = 0.7
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,17 @@ def select(
     weights = weights.copy()
     sets = [items for level in candidates for items in level.items]
     votes = [row_of(level.votes, row) for level in candidates for row in range(len(level.items))]
+    scales = [scale for level in candidates for scale in _scales(level, boost).tolist()]
 
     def ceiling(number: int) -> float:
-        items = sets[number]
-        return weights[votes[number]].sum() * SIZE_GAIN ** len(items) * boost[items].max()
+        return weights[votes[number]].sum() * scales[number]
 
     queue = [(-ceiling(number), number) for number in range(len(sets))]
     heapq.heapify(queue)
     appeals: dict[int, Appeal] = {}
     themes: Counter[frozenset[str]] = Counter()
     chosen: list[Indices] = []
+    chosen_with: defaultdict[int, list[int]] = defaultdict(list)
     while queue and len(chosen) < top:
         _, number = heapq.heappop(queue)
         members = sets[number].tolist()
@@ -65,8 +70,19 @@ def select(
         if queue and (-worth, number) > queue[0]:
             heapq.heappush(queue, (-worth, number))
             continue
+        neighbours = (votes[other] for item in members for other in chosen_with[item])
+        if any(np.isin(votes[number], theirs).mean() > SAME_ORDERS for theirs in neighbours):
+            continue
         chosen.append(sets[number])
+        for item in members:
+            chosen_with[item].append(number)
         shortlist.add(members)
         themes[appeal.theme] += bool(appeal.theme)
         weights[votes[number]] *= COVERED_WEIGHT
     return chosen
+
+
+def _scales(level: Candidates, boost: Floats) -> Floats:
+    voices = np.diff(level.votes.indptr)
+    trust = voices / (voices + DOUBT)
+    return trust * SIZE_WORTH[level.items.shape[1]] * boost[level.items].max(axis=1)

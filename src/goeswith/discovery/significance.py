@@ -8,7 +8,7 @@ from goeswith.data import Floats, Indices, Mask, Sparse
 MIN_VOICES = 3
 MIN_LIFT = 1.5
 # How many of all a shop's pairs may pass by luck, on average.
-FALSE_PAIRS = 0.1
+FALSE_PAIRS = 0.02
 
 
 def luck_allowed(counts: Indices) -> float:

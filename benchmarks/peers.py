@@ -1,0 +1,50 @@
+"""Other miners, given the same cleaned baskets as goeswith.
+
+python -m benchmarks.peers mlxtend|rusket BASKETS.npz    prints the seconds that mining took
+"""
+
+import sys
+import time
+
+import pandas as pd
+from scipy import sparse
+
+MAX_ITEMS = 5
+
+
+def mlxtend_rules(table: pd.DataFrame, support: float = 0.005) -> pd.DataFrame:
+    from mlxtend.frequent_patterns import association_rules, fpgrowth
+
+    itemsets = fpgrowth(table, min_support=support, max_len=MAX_ITEMS)
+    return association_rules(itemsets, metric="lift", min_threshold=1)
+
+
+def one_hot(baskets: sparse.csr_array) -> pd.DataFrame:
+    return pd.DataFrame(baskets.astype(bool).toarray())
+
+
+def _time_mlxtend(baskets: sparse.csr_array) -> float:
+    import mlxtend.frequent_patterns  # noqa: F401  (imported off the clock)
+
+    table = one_hot(baskets)
+    start = time.perf_counter()
+    mlxtend_rules(table)
+    return time.perf_counter() - start
+
+
+def _time_rusket(baskets: sparse.csr_array) -> float:
+    """The quicker of its two miners."""
+    import rusket
+
+    times = []
+    for mine in (rusket.eclat, rusket.fpgrowth):
+        table = one_hot(baskets)
+        start = time.perf_counter()
+        mine(table, min_support=0.002, max_len=MAX_ITEMS)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+if __name__ == "__main__":
+    timer = {"mlxtend": _time_mlxtend, "rusket": _time_rusket}[sys.argv[1]]
+    print(timer(sparse.load_npz(sys.argv[2])))
