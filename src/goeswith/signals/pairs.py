@@ -1,68 +1,99 @@
-"""How alike two products' titles are, measured in several ways at once."""
+"""How alike the titles of a few products are, pair by pair."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import combinations, pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from goeswith.data import Floats, Indices, Sparse
 from goeswith.signals.titles import TitleSignals
-from goeswith.text import words_of
+from goeswith.text import Title, same_sort, words_of
+from goeswith.text.uses import Roles, roles_of
+from goeswith.text.words import word_set
+
+_WEARERS = (
+    word_set("women womens woman ladies lady juniors damen femme"),
+    word_set("men mens man herren homme"),
+    word_set("girl girls boy boys kid kids child childs children childrens baby toddler kinder"),
+)
+
+
+class _Traits(NamedTuple):
+    title: Title
+    opening: list[str]  # a title usually opens with its brand or range
+    words: frozenset[str]
+    models: frozenset[str]
+    wearers: frozenset[int]
+    roles: Roles
 
 
 class TitlePairs:
-    """Compares a few products with a few hundred. Each measure is symmetric, and at most 1."""
-
-    MEASURES = ("vector", "words", "letters", "category", "head", "first_word", "first_two_words")
+    MEASURES = (
+        *("words", "letters", "category"),
+        *("head", "sort", "family", "other_family", "first_word", "first_two_words", "model"),
+        *("mention", "wearer", "other_wearer", "main_use", "side_use"),
+    )
 
     def __init__(self, titles: TitleSignals) -> None:
         self._titles = titles
-        self._tags: dict[int, tuple[int, ...]] = {}
+        self._traits: dict[int, _Traits] = {}
 
-    def between(self, few: Indices, many: Indices) -> Floats:
-        """An array of `MEASURES` by `few` by `many`; zero where either side has no text."""
-        vectors = self._titles.vectors
-        left, right = self._tags_of(few)[:, :, None], self._tags_of(many)[:, None, :]
-        cosines = [vectors[few] @ vectors[many].T, *self._term_cosines(few, many)]
-        return np.concatenate([cosines, (left == right) & (left != 0)], dtype=np.float32)
+    def among(self, items: Indices) -> Floats:
+        """A row of `MEASURES`, each from 0 to 1, for every pair in the order of `pairs_of`."""
+        traits = [self._traits_of(item) for item in items.tolist()]
+        matches = np.array(list(starmap(_matches, combinations(traits, 2))), np.float32)
+        return np.column_stack([*self._cosines(items), matches])
 
-    def _term_cosines(self, few: Indices, many: Indices) -> list[Floats]:
-        # Dense over the terms of `few` alone: SciPy's indexing would cost ten times as much.
-        terms, ends = self._terms
-        rows, columns, weights = _entries(terms, few)
-        used = np.unique(columns)
-        slots = np.full(terms.shape[1], len(used), np.int32)
-        slots[used] = np.arange(len(used))
-        left = np.zeros((len(few), len(used) + 1), np.float32)
-        left[rows, slots[columns]] = weights
-        right = left
-        if many is not few:
-            rows, columns, weights = _entries(terms, many)
-            right = np.zeros((len(many), len(used) + 1), np.float32)
-            right[rows, slots[columns]] = weights
-        cuts = np.searchsorted(used, ends).tolist()
-        return [left[:, a:b] @ right[:, a:b].T for a, b in zip([0, *cuts], cuts, strict=False)]
+    def _cosines(self, items: Indices) -> list[Floats]:
+        # Dense over the terms of these titles alone: SciPy's indexing costs several times more.
+        terms, bounds = self._terms
+        spans = [slice(*terms.indptr[item : item + 2]) for item in items.tolist()]
+        columns = np.concatenate([terms.indices[span] for span in spans])
+        used, slots = np.unique(columns, return_inverse=True)
+        rows = np.repeat(np.arange(len(items)), [span.stop - span.start for span in spans])
+        dense = np.zeros((len(items), len(used)), np.float32)
+        dense[rows, slots] = np.concatenate([terms.data[span] for span in spans])
+        blocks = (dense[:, start:end] for start, end in pairwise(used.searchsorted(bounds)))
+        return [(block @ block.T)[pairs_of(len(items))] for block in blocks]
 
     @cached_property
     def _terms(self) -> tuple[Sparse, Indices]:
-        """The TF-IDF matrices side by side, and the column at which each ends."""
+        """The TF-IDF matrices side by side, and the columns at which they meet."""
         parts = [self._titles.words, self._titles.letters, self._titles.categories]
-        return sparse.hstack(parts, format="csr"), np.cumsum([part.shape[1] for part in parts])
+        return sparse.hstack(parts, format="csr"), np.cumsum([0, *(p.shape[1] for p in parts)])
 
-    def _tags_of(self, items: Indices) -> Indices:
-        numbers = items.tolist()
-        for item in set(numbers).difference(self._tags):
+    def _traits_of(self, item: int) -> _Traits:
+        if item not in self._traits:
+            title = self._titles.parsed(item)
             words = words_of(self._titles.catalogue.titles[item])
-            # A title usually opens with its brand or range.
-            tags = (self._titles.parsed(item).head, " ".join(words[:1]), " ".join(words[:2]))
-            self._tags[item] = tuple(map(hash, tags))  # the hash of "" is 0
-        return np.array([self._tags[item] for item in numbers], np.int64).reshape(-1, 3).T
+            wearers = (n for n, named in enumerate(_WEARERS) if not named.isdisjoint(words))
+            sets = map(frozenset, (words, title.models, wearers))
+            self._traits[item] = _Traits(title, words[:2], *sets, roles_of(title))
+        return self._traits[item]
 
 
-def _entries(matrix: Sparse, rows: Indices) -> tuple[Indices, Indices, Floats]:
-    """For each entry in these rows: its row's position in `rows`, its column and its value."""
-    starts = matrix.indptr[rows]
-    lengths = matrix.indptr[rows + 1] - starts
-    positions = np.repeat(np.arange(len(rows)), lengths)
-    at = np.arange(len(positions)) + (starts - np.cumsum(lengths) + lengths)[positions]
-    return positions, matrix.indices[at], matrix.data[at]
+@lru_cache(maxsize=32)
+def pairs_of(count: int) -> tuple[Indices, Indices]:
+    """The first and the second position of every pair among so many things."""
+    first, second = np.triu_indices(count, 1)
+    return first, second
+
+
+def _matches(one: _Traits, other: _Traits) -> tuple[bool, ...]:
+    a, b = one.title, other.title
+    return (
+        a.head == b.head != "",
+        same_sort(a, b),
+        a.family == b.family != "",
+        "" != a.family != b.family != "",
+        one.opening[:1] == other.opening[:1] != [],
+        one.opening == other.opening != [],
+        not one.models.isdisjoint(other.models),
+        a.head in other.words or b.head in one.words,
+        bool(one.wearers & other.wearers),
+        bool(one.wearers and other.wearers) and one.wearers.isdisjoint(other.wearers),
+        bool(one.roles.core & other.roles.core),
+        bool(one.roles.core & other.roles.listed or one.roles.listed & other.roles.core),
+    )
