@@ -4,45 +4,58 @@ from typing import Self
 
 from goeswith.data import Indices, State
 from goeswith.explanation import wording
+from goeswith.explanation.labelled import LabelledIntents, learn
 from goeswith.explanation.protocol import Explanation
 from goeswith.explanation.purposes import Purposes
 from goeswith.signals import Signals
+from goeswith.text import words_of
 from goeswith.text.likeness import Likeness
 
 
 class IntentExplainer:
-    """Uses the shop's own intents for bundles like its labelled ones, else a table of uses."""
+    """Speaks as the shop's labels do for bundles like theirs, and from a table of uses otherwise."""
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed  # nothing here is random; every method takes one
 
     def fit(self, signals: Signals) -> Self:
-        return self.restore(signals, {})
+        shop = signals.shop
+        labelled = [b for b in shop.bundles if b.items and words_of(b.intent)]
+        members = [shop.catalogue.ids.numbers(bundle.items) for bundle in labelled]
+        phrases = [_tidy(bundle.intent) for bundle in labelled]
+        return self.restore(signals, learn(signals.titles, members, phrases) if labelled else {})
 
     def state(self) -> State:
-        return {}
+        return self._state
 
     def restore(self, signals: Signals, state: State) -> Self:
-        self._signals = signals
+        self._signals, self._state = signals, state
         self._purposes = Purposes(signals.titles)
+        self._labelled = LabelledIntents(signals.titles, state) if state else None
         return self
 
     def intent(self, items: Indices) -> str:
-        if use := self._purposes.use(items):
-            return use.intent
-        return wording.plain_intent(self._likeness(items))
+        return self._intent(items, Likeness.of(self._signals.shop.catalogue, items))
 
     def explain(self, items: Indices) -> Explanation:
-        use = self._purposes.use(items)
-        reason = wording.reason(items, self._likeness(items), use, self._signals.orders)
-        return Explanation(self.intent(items), reason)
+        alike = Likeness.of(self._signals.shop.catalogue, items)
+        reason = wording.reason(items, alike, self._purposes.use(items), self._signals.orders)
+        return Explanation(self._intent(items, alike), reason)
 
     def coherence(self, items: Indices) -> float:
         """From 0 to 1: how clearly these products are one sort, for one use or of one range.
 
-        One sort or one particular use gives at least 0.85, one range 0.65, a broad use 0.5.
+        One sort or one particular use gives at least 0.85, one range 0.65, a broad use 0.4 to 0.5.
         """
         return self._purposes.coherence(items)
 
-    def _likeness(self, items: Indices) -> Likeness:
-        return Likeness.of(self._signals.shop.catalogue, items)
+    def _intent(self, items: Indices, alike: Likeness) -> str:
+        if self._labelled and len(items) and (learned := self._labelled.intent(items, alike)):
+            return learned
+        use = self._purposes.use(items)
+        return use.intent if use else wording.plain_intent(alike)
+
+
+def _tidy(intent: str) -> str:
+    text = " ".join(intent.split()).rstrip(".")
+    return text.lower() if text.isupper() else text

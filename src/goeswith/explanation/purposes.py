@@ -12,8 +12,9 @@ from goeswith.text import Title, same_sort, words_of
 from goeswith.text.likeness import is_name
 from goeswith.text.uses import Roles, Use, roles_of, shared_use, uses
 
-# The cosine with a use's intent at which a product that the lexicon lacks counts as its core.
+# Cosines with a use's intent at which a product that the lexicon lacks points to it, or goes along.
 CLEARLY_FOR = 0.5
+GOES_ALONG = 0.4
 # A word in a greater share of titles is the shop's own brand, and links nothing.
 COMMON_WORD = 0.25
 SAMPLED_TITLES = 2000
@@ -42,11 +43,13 @@ class Purposes:
         products = [self._product(item) for item in items.tolist()]
         one_sort = _one_sort(products)
         use = shared_use([product.roles for product in products], one_sort)
-        families = {product.title.family for product in products}
         if one_sort or (use and not use.broad):
             by_nouns = 0.85
+        elif use:
+            by_nouns = 0.4 if use.varied else 0.5
         else:
-            by_nouns = 0.5 if use else 0.35 if len(families) == 1 and "" not in families else 0.0
+            families = {product.title.family for product in products}
+            by_nouns = 0.3 if len(families) == 1 and "" not in families else 0.0
         by_range = 0.65 if frozenset.intersection(*(p.names for p in products)) else 0.0
         return max(1 - (1 - by_nouns) * (1 - by_range), self._by_meaning(items))
 
@@ -69,8 +72,8 @@ class Purposes:
     def _roles_by_meaning(self, item: int) -> Roles:
         cosines = self._use_vectors @ self._titles.vectors[item]
         best = int(np.argmax(cosines))
-        bit = 1 << best if cosines[best] >= CLEARLY_FOR else 0
-        return Roles(bit, bit)
+        listed = sum(1 << use for use in np.flatnonzero(cosines >= GOES_ALONG).tolist())
+        return Roles(1 << best if cosines[best] >= CLEARLY_FOR else 0, listed)
 
     @cached_property
     def _use_vectors(self) -> Floats:

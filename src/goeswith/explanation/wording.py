@@ -8,22 +8,29 @@ from goeswith.text.likeness import Likeness, plurals
 from goeswith.text.spelling import listing, spelled_number
 from goeswith.text.uses import Use
 
-MOST_LISTED = 5
+MOST_IN_AN_INTENT = 3
+MOST_IN_A_REASON = 5
 FEW_ORDERS = 3
 
 
 def plain_intent(alike: Likeness) -> str:
     """The intent of products that serve no known use together."""
-    kind = _kind(alike)
-    if kind and alike.edible:
-        return alike.speller.prose(f"trying different kinds of {kind}")
-    if kind:
-        return alike.speller.prose(f"having a choice of {plurals(kind)}")
+    listable = 0 < len(alike.things) <= MOST_IN_AN_INTENT
+    edible = {label for label, t in zip(alike.labels, alike.parsed, strict=True) if t.edible}
+    nouns = [alike.kind] if alike.kind else alike.things
+    things = _prose(
+        alike, [noun if noun in edible or alike.edible else plurals(noun) for noun in nouns]
+    )
+    if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
+        return (
+            f"trying different kinds of {things}"
+            if alike.edible
+            else f"having a choice of {things}"
+        )
     if alike.range and len(alike.titles) > 1:
         return f"collecting the {alike.speller.heading(alike.range)} range"
-    if 0 < len(alike.things) <= 3:
-        things = alike.things if alike.edible else [plurals(thing) for thing in alike.things]
-        return alike.speller.prose(f"buying {listing(things).replace('&', 'and')}")
+    if listable:
+        return f"buying {things}"
     if department := alike.category or alike.family:
         return f"shopping for {department}"
     return "buying these products together"
@@ -31,49 +38,49 @@ def plain_intent(alike: Likeness) -> str:
 
 def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignals) -> str:
     """One sentence: what links the titles, then what the orders say."""
-    count = len(orders.holding(items)) if len(items) else 0
-    total = len(orders.orders)
+    size, total = len(items), len(orders.orders)
+    count = len(orders.holding(items)) if size else 0
     held = f"{count:,} order{'s' * (count != 1)}"
-    if len(items) < 2:
-        return f"A single product, bought in {held}, has nothing to go with."
-    subject = _subject(alike, len(items))
-    link = _link(alike, use, subject, len(items))
+    if size < 2:
+        return f"This is a single product, and it is in {held}."
+    each = "both" if size == 2 else f"all {spelled_number(size)}"
     chance = total * prod(orders.counts[items] / max(total, 1))
     doubt = ", no more than chance would give" if count <= chance < total else ""
+    link = _link(alike, use)
     if not link and count:
-        return f"{subject} were bought together in {held}{doubt}."
+        return f"{_subject(alike, '')} were bought together in {held}{doubt}."
     if not link:
-        return f"{subject} share no clear use, and no order holds them together."
+        return f"{_subject(alike, '')} share no clear use, and no order has {each}."
     if not total:
         return f"{link}, judging by their titles alone."
     if not count:
-        return f"{link}, though no order holds them together yet."
+        return f"{link}, though no order has {each} yet."
     if count < FEW_ORDERS:
-        return f"{link}, though they were bought together in only {held}."
-    return f"{link}, and they were bought together in {held}{doubt}."
+        return f"{link}, though only {held} {'has' if count == 1 else 'have'} {each}."
+    return f"{link}, and {held} have {each}{doubt}."
 
 
-def _kind(alike: Likeness) -> str:
-    """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
-    if len(alike.titles) > 1 and alike.one_sort:
-        for nouns in (set(alike.labels), {title.head for title in alike.parsed}):
-            if len(nouns) == 1:
-                return nouns.pop().replace("&", "and")
+def _link(alike: Likeness, use: Use | None) -> str:
+    named = alike.speller.heading(alike.range)
+    if alike.kind:
+        kind = f"{named} {_prose(alike, [alike.kind])}".strip()
+        return f"These are {spelled_number(len(alike.titles))} kinds of {kind}"
+    if use:
+        return f"{_subject(alike, named)} go together for {use.intent}"
+    if alike.one_sort:
+        return f"{_subject(alike, named)} are one sort of thing"
+    if named:
+        return f"{_subject(alike, '')} belong to the {named} range"
     return ""
 
 
-def _subject(alike: Likeness, size: int) -> str:
-    if not 1 < len(alike.things) <= MOST_LISTED:
-        return f"These {spelled_number(size)} products"
-    return "The " + alike.speller.prose(listing(alike.things).replace("&", "and"))
+def _subject(alike: Likeness, named: str) -> str:
+    if 1 < len(alike.things) <= MOST_IN_A_REASON:
+        words = ["The", named, _prose(alike, alike.things)]
+    else:
+        words = ["These", spelled_number(len(alike.titles)), named, "products"]
+    return " ".join(filter(None, words))
 
 
-def _link(alike: Likeness, use: Use | None, subject: str, size: int) -> str:
-    in_range = f"from the {alike.speller.heading(alike.range)} range" if alike.range else ""
-    if kind := _kind(alike):
-        kinds = f"These are {spelled_number(size)} kinds of {alike.speller.prose(kind)}"
-        purpose = f"for {use.intent}" if use and not use.broad else ""
-        return " ".join(filter(None, [kinds, in_range, purpose]))
-    if use:
-        return " ".join(filter(None, [subject, in_range, f"go together for {use.intent}"]))
-    return f"{subject} are {'both' if size == 2 else 'all'} {in_range}" if in_range else ""
+def _prose(alike: Likeness, nouns: list[str]) -> str:
+    return alike.speller.prose(listing(nouns).replace("&", "and"))

@@ -1,7 +1,8 @@
 """The naming task."""
 
 from goeswith.naming.checks import faults
+from goeswith.naming.language_model import LanguageModelNamer
 from goeswith.naming.protocol import Namer
 from goeswith.naming.templates import TemplateNamer
 
-__all__ = ["Namer", "TemplateNamer", "faults"]
+__all__ = ["LanguageModelNamer", "Namer", "TemplateNamer", "faults"]

@@ -3,118 +3,113 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from goeswith.text import Title
+from goeswith.text.lexicon import nouns
 from goeswith.text.likeness import Likeness, plurals
 from goeswith.text.spelling import SHOWN_WORD, listing
-from goeswith.text.uses import Use, uses
+from goeswith.text.uses import Use, roles_of, shared_use, uses
 from goeswith.text.words import COLOURS, JOINERS, PADDING
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
-MOST_THINGS = 6  # that names are made from, in a large bundle
+MOST_LISTED = 4
+MOST_PARTS = 6  # of a large bundle, that names for part of it are made from
 _VAGUE = JOINERS | PADDING | {"different", "various", "assorted", "kinds", "types", "items"}
+_ENDINGS = ("bundle", "set", "collection", "selection", "essentials")
 _LAST_RESORTS = ("better together", "perfect match", "mix & match", "everyday")
 
 
 def candidates(alike: Likeness, intent: str) -> Iterator[str]:
     use = next((use for use in uses() if use.intent == intent), None)
-    kind = _kind(alike)
-    yield from _for_one_kind(alike, kind) if kind else _for_several_kinds(alike, use)
-    topics = [use.name.rpartition(" ")[0] if use else _topic(intent), kind, alike.category]
-    topics = list(filter(None, [*topics, alike.range, alike.family]))
-    yield from (f"{topic} {_ending(alike)}" for topic in topics)
+    topic = "" if use else _topic(intent)
+    use = use or shared_use([roles_of(title) for title in alike.parsed], alike.one_sort)
+    yield from _for_one_kind(alike) if alike.kind else _for_several_kinds(alike, use, topic)
+    theme = use.name.lower().rpartition(" ")[0] if use else ""
+    topics = list(filter(None, [topic, theme, alike.category, alike.range, alike.family]))
+    yield from (f"{topic} bundle" for topic in topics[:1] if not alike.kind)
     yield from _with_more(alike, topics)
-    for topic in (*topics, *_LAST_RESORTS):
-        for ending in ("bundle", "set", "collection", "selection", "essentials"):
-            yield f"{topic} {ending}"
+    for start in filter(None, (alike.kind, *topics, *_LAST_RESORTS)):
+        yield from (f"{start} {ending}" for ending in _ENDINGS)
 
 
-def _for_one_kind(alike: Likeness, kind: str) -> Iterator[str]:
+def _for_one_kind(alike: Likeness) -> Iterator[str]:
     """As in "bakelite alarm clock trio" and "owl & paisley lunch bag duo"."""
-    ending = _ending(alike)
-    ranges = _ranges(alike)
-    plain = [f"{shared} {kind} {ending}" for shared in ranges]
+    many = "selection" if alike.edible else "collection"
+    ending = {2: "duo", 3: "trio"}.get(len(alike.titles), many)
+    labels = list(dict.fromkeys(alike.labels))
+    both = len(labels) == 2 and all(label.endswith(f" {alike.kind}") for label in labels)
+    kinds = [_joined(labels), alike.kind] if both and alike.brief else [alike.kind]
+    ranges, design_lists = _ranges(alike), list(_design_lists(alike))
     distinct = [
-        f"{designs} {shared} {kind} {ending}"
-        for designs in _design_lists(alike)
+        form
         for shared in (*ranges, "")
+        for designs in design_lists
+        for form in (
+            f"{designs} {shared} {alike.kind} {ending}",
+            f"{designs} {shared} {_several(alike)}",
+        )
     ]
+    yield from (f"{shared} {kind} {ending}" for shared in ranges for kind in kinds)
     # In a long title, the words that differ are as likely to be features as designs.
-    brief = all(len(title.words) <= 7 for title in alike.parsed)
-    yield from plain
-    yield from distinct if brief else ()
-    yield f"{kind} {ending}"
+    yield from distinct if alike.brief else ()
+    yield from (f"{kind} {ending}" for kind in kinds)
     yield from distinct
-    yield from (f"{kind} {ending}: {designs}" for designs in _design_lists(alike))
 
 
-def _for_several_kinds(alike: Likeness, use: Use | None) -> Iterator[str]:
-    """As in "regency tea party set" and "red spotty cup & plate set"."""
+def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator[str]:
+    """As in "regency tea party set" and "red spotty paper cup & plate set"."""
     ending = "combo" if alike.edible else "set"
-    ranges = _ranges(alike)
-    lists = _thing_lists(alike)
+    ranges, lists = _ranges(alike), _thing_lists(alike)
+    listed = [f"{things} {ending}" for things in lists]
     particular = [use.name.lower()] if use and not use.broad else []
     broad = [use.name.lower()] if use and use.broad else []
-    listed = [f"{things} {ending}" for things in lists]
-    # Two products are best named outright; more are best named by their use.
-    few = len(alike.things) == 2 and not ranges
-    forms = [*listed, *particular] if few else [*particular, *listed]
+    # Two things are best named outright, and more by what they are for.
+    forms = [*listed, *particular] if len(alike.things) == 2 else [*particular, *listed]
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
-    if alike.range:
-        yield from (f"{shared} {alike.family} collection" for shared in ranges)
+    yield from (
+        f"{shared} collection" for shared in ranges if alike.range in shared and alike.range
+    )
     yield from forms
-    yield from lists
-    yield from (f"{designs} {form}" for designs in _design_lists(alike) for form in forms + broad)
+    yield from (f"{topic} bundle",) if topic else ()
+    yield from (things for things in lists if "," in things)
     yield from broad
+    yield from (f"{designs} {form}" for designs in _design_lists(alike) for form in forms + broad)
 
 
 def _with_more(alike: Likeness, topics: list[str]) -> Iterator[str]:
     """Names for part of a bundle, which say that there is more."""
-    kind = _kind(alike)
-    parts = [own[0] for own in alike.designs if own] if kind else alike.things
-    parts = [part for part in dict.fromkeys(parts) if _is_short(part)][:MOST_THINGS]
-    for size in (2, 1):
-        for some in combinations(parts, size) if len(alike.titles) > size else ():
-            named = f"{', '.join(some)} & more"
-            yield from (f"{topic}: {named}" for topic in topics[:2] if not kind)
-            yield f"{plurals(kind) if not alike.edible else kind}: {named}" if kind else named
+    parts = [own[0] for own in alike.designs if own] if alike.kind else alike.things
+    parts = [part for part in dict.fromkeys(parts) if _is_short(part) and "&" not in part]
+    starts = [_several(alike)] if alike.kind else [*topics[:1], ""]
+    for size in (size for size in (2, 1) if size < len(alike.titles) and len(alike.titles) > 2):
+        for some in combinations(parts[:MOST_PARTS], size):
+            yield from (f"{start}: {', '.join(some)} & more".lstrip(": ") for start in starts)
 
 
-def _kind(alike: Likeness) -> str:
-    """One phrase for products of one sort: "lunch bag", "jumbo & lunch bag" or "bag"."""
-    labels = sorted(set(alike.labels))
-    heads = {title.head for title in alike.parsed}
-    if not alike.one_sort or (len(labels) > 1 and len(heads) > 1):
-        return ""
-    if len(labels) == 1:
-        return labels[0]
-    head = heads.pop()
-    if len(labels) == 2 and all(label.endswith(f" {head}") for label in labels):
-        return f"{labels[0].removesuffix(head)}& {labels[1]}"
-    return head
-
-
-def _ending(alike: Likeness) -> str:
-    counted = {2: "duo", 3: "trio"}.get(len(alike.titles))
-    return counted or ("selection" if alike.edible else "collection")
+def _several(alike: Likeness) -> str:
+    uncounted = alike.edible and not any(title.many for title in alike.parsed)
+    return alike.kind if uncounted else plurals(alike.kind)
 
 
 def _ranges(alike: Likeness) -> list[str]:
-    """What all the titles say, at most length first."""
+    """What all the titles say, in full and then in part."""
     short = [phrase for phrase in alike.shared if _is_short(phrase)]
     forms = [" ".join(short), alike.range, *short[:1]]
     return [form for form in dict.fromkeys(forms) if form and _is_short(form)]
 
 
 def _thing_lists(alike: Likeness) -> list[str]:
-    """Every product's noun, in full and then cut to its last word: "cup, plate & napkin"."""
-    if not alike.things:
+    """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
+    full = dict.fromkeys(title.noun for title in alike.parsed)
+    short = dict.fromkeys(map(_short_noun, alike.parsed))
+    if "" in full or not 1 < len(full) <= MOST_LISTED:
         return []
-    labels = list(dict.fromkeys(label.partition(" & ")[0] for label in alike.labels))
-    short = [
-        label if title.vague else title.head
-        for label, title in zip(alike.labels, alike.parsed, strict=True)
-    ]
-    forms = [labels, list(dict.fromkeys(short))]
-    return [_joined(form) for form in forms if 1 < len(form) <= 4 and len(form) == len(labels)]
+    return [_joined(list(form)) for form in (full, short) if len(form) == len(full)]
+
+
+def _short_noun(title: Title) -> str:
+    """A milk jug is a jug, but a paper chain is no chain, nor a tool kit much of a kit."""
+    head = nouns().get(title.head)
+    return title.head if head and head.family == title.family and not head.vague else title.noun
 
 
 def _joined(labels: list[str]) -> str:
@@ -135,15 +130,16 @@ def _design_lists(alike: Likeness) -> Iterator[str]:
     plain = [" ".join(w for w in design.split() if w not in COLOURS) or design for design in full]
     for form in (full, plain):
         designs = list(dict.fromkeys(form))
-        if len(designs) > 1 and all(_is_short(d) and "&" not in d for d in designs):
+        if len(designs) > 1 and all(_is_short(design) and "&" not in design for design in designs):
             yield _joined(designs)
 
 
 def _topic(intent: str) -> str:
     """A shop's own intent, if it can head a name: "camera accessories", not "buying a lamp"."""
-    words = [word for word in SHOWN_WORD.findall(intent.lower()) if word not in _VAGUE]
+    words = SHOWN_WORD.findall(intent.lower())
     is_action = len(words) > 1 and words[0].endswith("ing")
-    return "" if is_action or len(words) > MOST_WORDS else " ".join(words)
+    words = [word for word in words if word not in _VAGUE or word in ("and", "for")]
+    return "" if is_action or len(words) > MOST_WORDS else " ".join(words).replace(" and ", " & ")
 
 
 def _is_short(phrase: str) -> bool:

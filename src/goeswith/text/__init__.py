@@ -1,7 +1,8 @@
 """Titles to words and vectors."""
 
 from goeswith.text.encoders import Encoder, open_encoder
-from goeswith.text.titles import Title, mere_variant, parse_title, same_sort
+from goeswith.text.titles import Title, parse_title, same_sort
+from goeswith.text.variants import mere_variant, variant_key
 from goeswith.text.words import words_of
 
 __all__ = [
@@ -11,5 +12,6 @@ __all__ = [
     "open_encoder",
     "parse_title",
     "same_sort",
+    "variant_key",
     "words_of",
 ]

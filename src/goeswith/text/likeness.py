@@ -8,11 +8,24 @@ from functools import cached_property
 from itertools import groupby, pairwise, takewhile
 from typing import TypeAlias
 
+import numpy as np
+
 from goeswith.data import Catalogue, Indices
 from goeswith.text.lexicon import WEAK, nouns
 from goeswith.text.spelling import SHOWN_WORD, Speller
 from goeswith.text.titles import Title, parse_title, same_sort
-from goeswith.text.words import DESCRIBING, JOINERS, PACKS, PADDING, SIZES, plural, singular
+from goeswith.text.words import (
+    AUDIENCES,
+    DESCRIBING,
+    JOINERS,
+    MATERIALS,
+    MOODS,
+    PACKS,
+    PADDING,
+    SIZES,
+    plural,
+    singular,
+)
 
 Phrase: TypeAlias = tuple[str, ...]
 
@@ -22,13 +35,12 @@ _OTHER_PRODUCT = frozenset({"for", "with", "fits", "compatible", "für", "mit", 
 _SILENT = JOINERS | PACKS | PADDING | SIZES
 # Past this many words, a title is a list of features and keywords.
 _TELLING_WORDS = 12
+_BRIEF_WORDS = 7
 
 
 class Likeness:
-    """The answers do not depend on the order of the titles."""
-
     def __init__(self, titles: Iterable[str], categories: Iterable[str] = ()) -> None:
-        self.titles = sorted(titles)
+        self.titles = list(titles)
         steps = zip(*(path.lower().split(" > ") for path in categories), strict=False)
         common = [step[0] for step in takewhile(lambda step: len(set(step)) == 1, steps)]
         self.category = common[-1] if common else ""  # the narrowest that holds them all
@@ -38,7 +50,14 @@ class Likeness:
 
     @classmethod
     def of(cls, catalogue: Catalogue, items: Indices) -> "Likeness":
-        return cls([catalogue.titles[i] for i in items], [catalogue.categories[i] for i in items])
+        """The dearest product comes first, whatever order they are given in."""
+        prices = np.nan_to_num(catalogue.prices[items]).tolist()
+        order = sorted(
+            zip(prices, items, strict=True), key=lambda p: (-p[0], catalogue.titles[p[1]])
+        )
+        return cls(
+            [catalogue.titles[i] for _, i in order], [catalogue.categories[i] for _, i in order]
+        )
 
     @cached_property
     def one_sort(self) -> bool:
@@ -56,6 +75,19 @@ class Likeness:
         return bool(known) and all(known)
 
     @cached_property
+    def brief(self) -> bool:
+        """Whether the titles are names, not lists of features."""
+        return all(len(title.words) <= _BRIEF_WORDS for title in self.parsed)
+
+    @cached_property
+    def kind(self) -> str:
+        """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
+        if len(self.titles) < 2 or not self.one_sort:
+            return ""
+        labels, heads = set(self.labels), {title.head for title in self.parsed}
+        return labels.pop() if len(labels) == 1 else heads.pop() if len(heads) == 1 else ""
+
+    @cached_property
     def labels(self) -> list[str]:
         """What each product is, in the singular: "teacup & saucer"."""
         return [_label(*product) for product in zip(self.parsed, self._tokens, strict=True)]
@@ -65,11 +97,14 @@ class Likeness:
         """Each label once, in the plural if there are several; empty if any product has none."""
         if not all(self.labels):
             return []
-        many = {label for label, title in zip(self.labels, self.parsed, strict=True) if title.many}
-        return [
-            plurals(label) if label in many or (count > 1 and not self.edible) else label
-            for label, count in Counter(self.labels).items()
-        ]
+        counts = Counter(self.labels)
+        # Foods are left as their titles have them, since many have no plural.
+        many = {
+            label
+            for label, title in zip(self.labels, self.parsed, strict=True)
+            if title.many or (counts[label] > 1 and not title.edible)
+        }
+        return [plurals(label) if label in many else label for label in counts]
 
     @cached_property
     def shared(self) -> list[str]:
@@ -87,7 +122,8 @@ class Likeness:
                     found[-1].append(word)
                 elif word in words:
                     found.append([word])
-        return list(dict.fromkeys(" ".join(phrase) for phrase in _trimmed(found)))
+        phrases = dict.fromkeys(" ".join(phrase) for phrase in _trimmed(found))
+        return [phrase for phrase in phrases if self.brief or self._stands_alone(phrase)]
 
     @cached_property
     def range(self) -> str:
@@ -104,6 +140,12 @@ class Likeness:
             for each in self._phrases
         ]
 
+    def _stands_alone(self, phrase: str) -> bool:
+        """In long titles, a shared word may be a scrap of a feature: the "class" of "Class 10"."""
+        first = phrase.split()[0]
+        opens = any(tokens[0] == first for tokens in self._tokens)
+        return opens or " " in phrase or first.replace("'", "") in AUDIENCES | MATERIALS | MOODS
+
     @cached_property
     def _phrases(self) -> list[list[Phrase]]:
         products = zip(self._tokens, self.labels, strict=True)
@@ -116,7 +158,7 @@ def is_name(word: str) -> bool:
     if len(letters) < 3 or letters in DESCRIBING:
         return False
     noun = nouns().get(letters)
-    return noun is None or (noun.strength == WEAK and not noun.edible)
+    return noun is None or (noun.strength == WEAK and not noun.edible and not noun.vague)
 
 
 def plurals(label: str) -> str:
@@ -129,12 +171,12 @@ def _tokens(title: str) -> list[str]:
 
 
 def _label(title: Title, tokens: list[str]) -> str:
-    """The noun, with what completes it: "paper chain kit", "salt & pepper"."""
+    """The noun, with what completes it: "paper chain kit", "teacup & saucer"."""
     for at, token in enumerate(tokens):
         if title.head and singular(token).endswith(title.head):
             after, then, *_ = (*tokens[at + 1 : at + 3], "", "")
             partner = nouns().get(then) if after == "&" else None
-            if partner and partner.family == title.family and not partner.foreign:
+            if partner and partner.family == title.family and not (partner.foreign or title.edible):
                 return f"{title.noun} & {partner.text}"
             if after == "kit":
                 return f"{title.noun} kit"

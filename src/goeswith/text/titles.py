@@ -19,12 +19,15 @@ _PREPOSITIONS = frozenset(
 )
 _BREAKS = _PREPOSITIONS | {*",()[]|;:–—", " - ", " / "}
 _PACKAGING = frozenset({"bag", "box", "bottle", "jar", "tin", "pouch", "tube", "container", "cup"})
+_FOOD_WEIGHTS = frozenset({"g", "kg", "oz", "ounce", "ounces", "lb", "pound"})
 _CONTENTS = WEIGHTS | {"count", "ct"}
+_BEFORE_AMOUNT = _BREAKS | PACKS | SIZES | {"uk", "us", "eu"}
 # A noun only describes when it follows one of its words here, or comes before one of the next.
 _FEATURES = {"sleeve": {"long", "short", "cap", "half", "4"}, "top": {"high", "low", "hi", "lace"}}
 _DESCRIBERS = frozenset({"free", "shaped", "shape", "cut", "print", "scented", "flavored", "neck"})
 # A noun this many words past an equally good one is a keyword that the seller piled on.
 _REACH = 3
+_BRAND_WORDS = 2
 _VARYING = COLOURS | SIZES | PACKS | JOINERS | {"dark", "light", "pale", "colour", "color"}
 
 
@@ -39,6 +42,7 @@ class Title(NamedTuple):
     vague: bool = False  # whether the head says little alone: "holder"
     about: str = ""  # the sort of thing that it is for: "wine" for a wine rack
     models: tuple[str, ...] = ()  # words with digits that are not amounts: "d600"
+    numbers: tuple[str, ...] = ()  # numbers that are not amounts or sizes: the 5 of "iPhone 5"
 
 
 class _Match(NamedTuple):
@@ -52,11 +56,12 @@ def parse_title(title: str) -> Title:
     tokens = _TOKEN.findall(_POSSESSIVE.sub("s", html.unescape(title[:_LONGEST_TITLE]).lower()))
     words = tuple([token for token in tokens if token.isalpha() and token not in PACKS])
     models = tuple([t for t in tokens if not t.isalpha() and t.isalnum() and not _is_amount(t)])
+    numbers = tuple([t for at, t in enumerate(tokens) if t.isdigit() and _identifies(tokens, at)])
     matches = _matches(tokens)
     best = _best(tokens, matches)
     best = _unknown_head(tokens, best) or best
     if best is None:
-        return Title(words, models=models)
+        return Title(words, models=models, numbers=numbers)
     entry, written = best.noun, tokens[best.end - 1]
     noun, sort = written if entry.foreign else entry.text, entry.sort
     host = _host(tokens, best, matches)
@@ -68,7 +73,17 @@ def parse_title(title: str) -> Title:
     many = written.endswith("s") and not noun.endswith(written)
     about = host.noun.sort if host else ""
     return Title(
-        words, head, noun, sort, entry.family, entry.edible, many, entry.vague, about, models
+        words,
+        head,
+        noun,
+        sort,
+        entry.family,
+        entry.edible,
+        many,
+        entry.vague,
+        about,
+        models,
+        numbers,
     )
 
 
@@ -81,14 +96,6 @@ def same_sort(first: Title, second: Title) -> bool:
     return plain and first.head == second.head
 
 
-def mere_variant(first: Title, second: Title) -> bool:
-    """Whether two titles are one product in another size, colour or pack."""
-    if not first.head or first.noun != second.noun or first.models != second.models:
-        return False
-    differing = set(first.words).symmetric_difference(second.words) - _VARYING
-    return not differing or _stems(first) == _stems(second)
-
-
 def _stems(title: Title) -> set[str]:
     return {singular(word) for word in title.words if word not in _VARYING}
 
@@ -96,6 +103,15 @@ def _stems(title: Title) -> set[str]:
 def _is_amount(token: str) -> bool:
     amount = _AMOUNT.fullmatch(token)
     return amount is not None and (not amount[1] or amount[1] in PACKS or amount[1] in SIZES)
+
+
+def _identifies(tokens: list[str], at: int) -> bool:
+    """Whether a number is part of a name, unlike those of "6 Cups", "Size 10" and "1.5 l"."""
+    before = tokens[at - 1] if at else ","
+    after = next((token for token in tokens[at + 1 : at + 3] if not token.isdigit()), "")
+    if before.isdigit():
+        return _identifies(tokens, at - 1)
+    return before not in _BEFORE_AMOUNT and after not in PACKS and not _is_amount(after)
 
 
 def _matches(tokens: list[str]) -> list[_Match]:
@@ -126,6 +142,8 @@ def _strength(tokens: list[str], start: int, end: int, noun: Noun) -> int:
         return 0
     if noun.text in _PACKAGING and (after == "of" or _sold_by_weight(tokens, start)):
         return 0
+    if start < _BRAND_WORDS and noun.strength == SURE and _is_food_brand(tokens, end):
+        return 0
     if noun.strength == WEAK and tokens[start] in DESCRIBING:
         return 0
     return noun.strength
@@ -137,6 +155,13 @@ def _sold_by_weight(tokens: list[str], container: int) -> bool:
     food = any(noun and noun.edible for noun in map(nouns().get, tokens[:container]))
     later_clause = not _BREAKS.isdisjoint(tokens[:container])
     return bool(units) and (food or later_clause or container - 1 in units)
+
+
+def _is_food_brand(tokens: list[str], end: int) -> bool:
+    """Whether a food and its weight come later, as in "Pan Masters Baked Beans 400g"."""
+    later = tokens[end:]
+    weighed = any(token.lstrip("0123456789") in _FOOD_WEIGHTS for token in later)
+    return weighed and any(n and n.edible and n.strength > WEAK for n in map(nouns().get, later))
 
 
 def _best(tokens: list[str], matches: list[_Match]) -> _Match | None:
