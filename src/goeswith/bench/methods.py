@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +19,7 @@ class Setup:
     seed: int
     domain: str  # the paper's methods have settings for each of its domains
     shipped: bool
-    pretrain: Path | None
+    vectors: paper.ItemVectors | None
 
 
 def method_names(task: str) -> list[str]:
@@ -36,7 +35,7 @@ def find_method(task: str, name: str) -> Callable[[Setup], Any]:
         return lambda setup: BundlerPart(task, setup.seed, setup.shipped)
     if name == "pairs":
         return lambda _: PairCounts()
-    return lambda setup: paper.build(task, name, setup.seed, setup.domain, setup.pretrain)
+    return lambda setup: paper.build(task, name, setup.seed, setup.domain, setup.vectors)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,10 @@ def run(
     sources = open_sources(data if isinstance(data, Shop) else Path(data), _path(products))
     if pretrain and len(sources) > 1:
         raise InputError("A pre-training file belongs to one domain: give that domain's folder.")
+    vectors = None
+    if pretrain and task != "detection" and method in paper.METHODS.get(task, ()):
+        announce("Pre-training item vectors, unless they are cached")
+        vectors = paper.pretrained(Path(pretrain))
     plan = Plan(task=task, protocol=protocol, validation=validation)
     done: dict[str, list[Run]] = {domain: [] for domain in sources}
     for domain, source in sources.items():
@@ -52,12 +56,10 @@ def run(
             split = source.split(replace(plan, seed=seed + number))
             if method == OURS and not split.shipped and task in ("detection", "completion"):
                 split = replace(split, notes=[*split.notes, UNSHIPPED])
-            if pretrain and not paper.is_pretrainable(task, name):
+            if pretrain and not vectors:
                 split = replace(split, notes=[*split.notes, f"{name} uses no pre-training."])
-            setup = Setup(
-                seed=seed + number, domain=domain, shipped=split.shipped, pretrain=_path(pretrain)
-            )
-            done[domain].append(fit_and_score(make(setup), split)[1])
+            setup = Setup(seed=seed + number, domain=domain, shipped=split.shipped, vectors=vectors)
+            done[domain].append(fit_and_score(make(setup), split))
     return Result(
         **vars(summarise(list(done.values()))),
         task=task,
@@ -71,8 +73,8 @@ def run(
     )
 
 
-def fit_and_score(method: Any, split: Split) -> tuple[Any, Run]:
-    """The fitted method, and how it did. It is never handed the test part."""
+def fit_and_score(method: Any, split: Split) -> Run:
+    """The method is never handed the test part."""
     if not len(split.exam):
         raise InputError(" ".join(["There is nothing to judge on.", *split.notes]))
     started = perf_counter()
@@ -83,7 +85,7 @@ def fit_and_score(method: Any, split: Split) -> tuple[Any, Run]:
         fitted = method.fit(signals)
     trained = perf_counter()
     scores = split.exam(fitted)
-    return fitted, Run(scores, trained - started, perf_counter() - trained, split.notes)
+    return Run(scores, trained - started, perf_counter() - trained, split.notes)
 
 
 def _path(given: str | Path | None) -> Path | None:

@@ -80,9 +80,8 @@ def _print(result: "Result") -> None:
     for note in result.notes:
         say(note)
     memory = f", in at most {result.peak_megabytes:,} MB" if result.peak_megabytes else ""
-    say(
-        f"A run took {result.fit_seconds:.1f} s to fit, {result.score_seconds:.1f} s to score{memory}."
-    )
+    seconds = f"{result.fit_seconds:.1f} s to fit and {result.score_seconds:.1f} s to score"
+    say(f"A run took {seconds}{memory}.")
 
 
 def _cell(figures: "Figures", name: str) -> str:

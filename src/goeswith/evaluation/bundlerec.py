@@ -92,7 +92,8 @@ class BundleRec:
         for bundle in bundles:
             items = self.catalogue.ids.numbers(bundle.items)
             if len(items) > 1:
-                units.append([case.among_rivals(items, rng) for case in hide_each(items, pool)])
+                cases = hide_each(items, pool, bundle.intent if plan.protocol == "paper" else None)
+                units.append([case.among_rivals(items, rng) for case in cases])
         return RankExam(units)
 
     def _detection(self, plan: Plan, rng: np.random.Generator) -> Split:

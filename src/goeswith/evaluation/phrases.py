@@ -12,6 +12,7 @@ import snowballstemmer
 
 from goeswith.data import Bundle, Catalogue
 from goeswith.evaluation.scores import Scores
+from goeswith.naming import faults
 from goeswith.text.tfidf import term_matrix, tfidf
 
 _WORD = re.compile(r"[^\W_]+")
@@ -46,20 +47,20 @@ class PhraseExam:
             phrases = [method.names(items, "", 1)[0] for items in members]
         else:
             phrases = [method.intent(items) for items in members]
-        titles = [" ".join(self.catalogue.titles[item] for item in items) for items in members]
-        vectors = tfidf(term_matrix(map(stems, [*phrases, *titles]))[0])
+        titles = [[self.catalogue.titles[item] for item in items] for items in members]
+        vectors = tfidf(term_matrix(map(stems, [*phrases, *map(" ".join, titles)]))[0])
         spoken, described = vectors[: len(phrases)], vectors[len(phrases) :]
         uses = Counter(phrase.casefold() for phrase in phrases)
         units = []
         for n, (phrase, bundle) in enumerate(zip(phrases, self.bundles, strict=True)):
             match = described @ spoken[[n]].toarray()[0]
-            units.append(
-                ({"rouge1": [rouge1(phrase, bundle.intent)]} if bundle.intent else {})
-                | {
-                    "grounded": [float(match[n] > 0)],
-                    "identifies": [float(np.count_nonzero(match >= match[n]) == 1)],
-                    "distinct": [1 / uses[phrase.casefold()]],
-                    "words": [len(phrase.split())],
-                }
-            )
+            unit = {"rouge1": rouge1(phrase, bundle.intent)} if bundle.intent else {}
+            if self.task == "naming":
+                categories = (self.catalogue.categories[item] for item in members[n])
+                unit["publishable"] = not faults(phrase, titles[n], *categories)
+            unit["grounded"] = float(match[n] > 0)
+            unit["identifies"] = float(match[n] > 0 and np.count_nonzero(match >= match[n]) == 1)
+            unit["distinct"] = 1 / uses[phrase.casefold()]
+            unit["words"] = len(phrase.split())
+            units.append({name: [value] for name, value in unit.items()})
         return Scores.of(units)

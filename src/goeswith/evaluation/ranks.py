@@ -1,7 +1,8 @@
 """Judging a method that scores candidates: products to complete with, or bundles to offer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import log2
 
 import numpy as np
 
@@ -23,16 +24,28 @@ class Case:
     targets: Indices
     pool: Indices
     barred: Indices  # never offered, even if in the pool
+    intent: str | None = None  # the true one, told only to a method whose `needs_intent` is set
 
     @property
     def candidates(self) -> Indices:
-        return self.pool[np.isin(self.pool, self.barred, invert=True)]
+        return _without(self.pool, self.barred)
 
     def among_rivals(self, never: Indices, rng: np.random.Generator) -> "Case":
         """The same question, with the targets among 99 distinct candidates outside `never`."""
-        others = self.pool[np.isin(self.pool, never, invert=True)]
+        others = _without(self.pool, never)
         rivals = rng.choice(others, min(RIVALS, len(others)), replace=False)
-        return Case(self.query, self.targets, np.union1d(rivals, self.targets), self.barred)
+        return replace(self, pool=np.union1d(rivals, self.targets))
+
+
+def _positions(ascending: Indices, wanted: Indices) -> Indices:
+    """Where those of the wanted numbers are that occur."""
+    first, after = (ascending.searchsorted(wanted, side) for side in ("left", "right"))
+    return first[after > first]
+
+
+def _without(ascending: Indices, unwanted: Indices) -> Indices:
+    found = _positions(ascending, unwanted)
+    return np.delete(ascending, found) if len(found) else ascending
 
 
 def target_ranks(scores: Floats, targets: Indices) -> Floats:
@@ -43,14 +56,17 @@ def target_ranks(scores: Floats, targets: Indices) -> Floats:
     return np.where(own > -np.inf, ranks, np.inf)
 
 
-def rank_metric(name: str, ranks: Floats, targets: int) -> float:
+def rank_metric(name: str, ranks: Sequence[float], targets: int) -> float:
     """One case's hr@k, recall@k or ndcg@k. With one target, HR is recall."""
     kind, k = name.split("@")
-    hits = ranks[ranks <= int(k)]
+    hits = [rank for rank in ranks if rank <= int(k)]
     if kind != "ndcg":
         return len(hits) / targets
-    ideal = np.arange(1, min(int(k), targets) + 1)
-    return float((1 / np.log2(hits + 1)).sum() / (1 / np.log2(ideal + 1)).sum())
+    return _gain(hits) / _gain(range(1, min(int(k), targets) + 1))
+
+
+def _gain(ranks: Iterable[float]) -> float:
+    return sum(1 / log2(rank + 1) for rank in ranks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,22 +81,24 @@ class RankExam:
         return Scores.of(self._judge(method, unit) for unit in self.units)
 
     def _judge(self, method: Completer | Ranker, unit: Iterable[Case]) -> dict[str, list[float]]:
-        ranked = [(_ranks(method, case), len(case.targets)) for case in unit]
+        ranked = [(_ranks(method, case).tolist(), len(case.targets)) for case in unit]
         return {name: [rank_metric(name, *case) for case in ranked] for name in self.metrics}
 
 
 def _ranks(method: Completer | Ranker, case: Case) -> Floats:
-    candidates = case.candidates
-    scores = np.asarray(method.score(case.query, candidates), float)
+    query, candidates = case.query, case.candidates
+    if getattr(method, "needs_intent", False):
+        query = replace(query, intent=case.intent)
+    scores = np.asarray(method.score(query, candidates), float)
     if scores.shape != candidates.shape:
         raise GoeswithError(f"{type(method).__name__}.score must give one score a candidate.")
-    return target_ranks(scores, np.flatnonzero(np.isin(candidates, case.targets)))
+    return target_ranks(scores, _positions(candidates, case.targets))
 
 
 def hide_each(items: Indices, pool: Indices, intent: str | None = None) -> list[Case]:
     """A case for each product of a bundle, with the others as its context."""
     contexts = (np.delete(items, position) for position in range(len(items)))
     return [
-        Case(Query(items=context, intent=intent), items[position : position + 1], pool, context)
+        Case(Query(items=context), items[position : position + 1], pool, context, intent)
         for position, context in enumerate(contexts)
     ]
