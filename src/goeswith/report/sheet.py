@@ -5,14 +5,14 @@ from collections.abc import Callable
 from goeswith.review import Entry, Proposals
 from goeswith.web.sheets import csv_text
 
-_COLUMNS: dict[str, Callable[[Entry], object]] = {
+COLUMNS: dict[str, Callable[[Entry], object]] = {
     "id": lambda entry: entry.id,
     "name": lambda entry: entry.name,
     "intent": lambda entry: entry.intent,
     "kind": lambda entry: entry.kind,
     "list": lambda entry: "idea" if entry.idea else "bundle",
     "status": lambda entry: entry.status,
-    "change": lambda entry: "no longer on sale" if entry.unavailable else entry.trend,
+    "change": lambda entry: entry.change,
     "items": lambda entry: " | ".join(entry.items),
     "titles": lambda entry: " | ".join(product.title for product in entry.products),
     "reason": lambda entry: entry.reason,
@@ -30,7 +30,7 @@ _COLUMNS: dict[str, Callable[[Entry], object]] = {
 
 def sheet(proposals: Proposals) -> bytes:
     entries = (*proposals.bundles, *proposals.ideas)
-    rows = ([cell(entry) for cell in _COLUMNS.values()] for entry in entries)
-    text = csv_text(list(_COLUMNS), rows)
+    rows = ([cell(entry) for cell in COLUMNS.values()] for entry in entries)
+    text = csv_text(list(COLUMNS), rows)
     # Excel needs the mark to read UTF-8, and plain ASCII is easier on other readers without it.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")

@@ -1,5 +1,6 @@
 """What the owner makes of the proposed bundles, and the list that results."""
 
+from goeswith.review.appraiser import product
 from goeswith.review.decisions import ConflictError, Decisions
 from goeswith.review.editing import Edit, create, edit
 from goeswith.review.entry import Entry, Product, Status, Trend
@@ -20,5 +21,6 @@ __all__ = [
     "Trend",
     "create",
     "edit",
+    "product",
     "renew",
 ]

@@ -37,13 +37,14 @@ class Appraiser:
         self._ledger = Ledger(model.signals.orders)
         self.describe = lru_cache(4096)(self._describe)
 
-    def entry(self, bundle: Bundle, *, idea: bool = False) -> Entry:
+    def entry(self, bundle: Bundle, *, idea: bool | None = None) -> Entry:
+        """Price a bundle. Unless `idea` is given, it is one if the orders do not back it."""
         items = self._catalogue.ids.numbers(bundle.items)
         return Entry(
             **{field.name: getattr(bundle, field.name) for field in fields(Bundle)},
             products=tuple(product(self._catalogue, item) for item in bundle.items),
             price=pricing.price(items, self._model.signals, *self._terms),
-            idea=idea,
+            idea=not self._ledger.backs(items) if idea is None else idea,
         )
 
     def decided(self, id_: str, decision: Decision, listed: Entry | None = None) -> Entry:
@@ -85,5 +86,4 @@ class Appraiser:
         """Any set of products, in the order given."""
         ids = self._catalogue.ids
         items = tuple(dict.fromkeys(ids.texts(ids.numbers(items))))
-        bundle = replace(self._model.describe(items), items=items)
-        return self.entry(bundle, idea=not self._ledger.backs(ids.numbers(items)))
+        return self.entry(replace(self._model.describe(items), items=items))

@@ -57,7 +57,7 @@ def create(run: Run, items: Sequence[str], change: Edit) -> str:
         else:
             # An edited bundle keeps its id, which may be the one that these products would get.
             options = chain([entry.id], (f"{entry.id}-{number}" for number in count(2)))
-            id_ = next(option for option in options if not review.knows(option))
+            id_ = next(option for option in options if option not in review)
             name = run.appraiser.free_name(entry, [other.name for other in listed])
             opening = _opening(entry, name=name) | {"products": _titles(entry)}
         decisions.record(id_, opening | _values(review, entry, change))

@@ -33,6 +33,11 @@ class Entry(Bundle):
     def bundle(self) -> Bundle:
         return Bundle(**{field.name: getattr(self, field.name) for field in fields(Bundle)})
 
+    @property
+    def change(self) -> str | None:
+        """What has become of it since the previous list, in words."""
+        return "no longer on sale" if self.unavailable else self.trend
+
     def to_json(self) -> dict[str, Any]:
         """The shape that bundles.json and the API share."""
         entry = {field.name: getattr(self, field.name) for field in fields(self)}

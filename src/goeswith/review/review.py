@@ -1,17 +1,21 @@
 """A result folder as it stands now: its proposals, with decisions and stock laid over them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
+
+import numpy as np
 
 from goeswith import store
 from goeswith.bundler import Bundler, load
-from goeswith.data import UnknownIdError
+from goeswith.completion import Suggestion
+from goeswith.data import Bundle
 from goeswith.ranking import Recommendation
-from goeswith.review.appraiser import Appraiser, unavailable
+from goeswith.review.appraiser import Appraiser, product, unavailable
 from goeswith.review.decisions import Decisions
-from goeswith.review.entry import Entry, Status
+from goeswith.review.entry import Entry, Product, Status
 from goeswith.review.proposals import Proposals
 
 
@@ -34,12 +38,21 @@ class Run:
         proposals = saved or Proposals(currency=model.shop.catalogue.currency)
         appraiser = Appraiser(model, proposals.discount, proposals.min_margin)
         if not saved and not model.shop.bundles:
-            proposals = replace(proposals, bundles=[*map(appraiser.entry, model.bundles)])
+            proposals = replace(
+                proposals, bundles=[appraiser.entry(bundle, idea=False) for bundle in model.bundles]
+            )
         return cls(folder, stamp, model, proposals, appraiser)
 
     @cached_property
     def listed(self) -> dict[str, Entry]:
         return {entry.id: entry for entry in (*self.proposals.bundles, *self.proposals.ideas)}
+
+    @cached_property
+    def search_texts(self) -> list[tuple[int, str]]:
+        """Each product's number with its id and title in lower case, best-sellers first."""
+        catalogue = self.model.shop.catalogue
+        order = np.argsort(-self.model.signals.orders.counts, kind="stable").tolist()
+        return [(n, f"{catalogue.ids[n]} {catalogue.titles[n]}".casefold()) for n in order]
 
 
 class Review:
@@ -74,7 +87,7 @@ class Review:
             if made.kept or made.status == "rejected" or made.revision > self.run.proposals.revision
         )
         ids = dict.fromkeys([*self.run.listed, *unlisted])
-        return [self[id_] for id_ in ids if not statuses or self._status(id_) in statuses]
+        return [self[id_] for id_ in ids if not statuses or self.status(id_) in statuses]
 
     def __getitem__(self, id_: str) -> Entry:
         """One bundle, which may also be one that the shop supplied."""
@@ -116,7 +129,7 @@ class Review:
             return [
                 b.id
                 for b in supplied
-                if not self._refused(b.items) and self._status(b.id) != "rejected"
+                if not self._refused(b.items) and self.status(b.id) != "rejected"
             ]
         return [entry.id for entry in self.offered]
 
@@ -134,17 +147,79 @@ class Review:
             allowed = [id_ for id_ in allowed if id_ in wanted]
         return self.offering.rank(customer, items, k, allowed)
 
-    def knows(self, id_: str) -> bool:
+    def complete(
+        self,
+        items: Sequence[str],
+        k: int = 10,
+        candidates: Iterable[str] | None = None,
+        intent: str | None = None,
+    ) -> list[Suggestion]:
+        """`Bundler.complete`, without what would turn the cart into a rejected bundle."""
+        ids = self.model.shop.catalogue.ids
+        cart = set(ids.texts(ids.numbers(items)))
+        barred = {
+            min(other - cart)
+            for other in self.rejected
+            if len(other) == len(cart) + 1 and cart < other
+        }
+        found = self.model.complete(items, k + len(barred), candidates, intent)
+        return [one for one in found if one.item not in barred][:k]
+
+    def detect(self, items: Sequence[str]) -> list[Entry]:
+        """`Bundler.detect`, without rejected sets, and with listed ones as the list has them."""
+        listed = {frozenset(entry.items): entry for entry in self.offered}
+        return [
+            replace(
+                listed.get(frozenset(found.items)) or self.appraise(found),
+                confidence=found.confidence,
+            )
+            for found in self.model.detect(items)
+            if not self._refused(found.items)
+        ]
+
+    def appraise(self, bundle: Bundle) -> Entry:
+        """A bundle that is not on the list, priced and checked like those that are."""
+        entry = self.run.appraiser.entry(bundle)
+        return replace(entry, unavailable=unavailable(self.model, entry.items))
+
+    def find_products(self, words: str, most: int = 12) -> list[Product]:
+        """Products on sale whose id and title hold every word: an exact id, then best-sellers."""
+        catalogue, wanted = self.model.shop.catalogue, words.casefold().split()
+        exact = (
+            catalogue.ids.numbers([words.strip()]).tolist()
+            if words.strip() in catalogue.ids
+            else []
+        )
+        matching = (
+            number
+            for number, text in self.run.search_texts
+            if all(word in text for word in wanted) and number not in exact
+        )
+        on_sale = (number for number in chain(exact, matching) if self.model.on_sale[number])
+        return [product(catalogue, catalogue.ids[number]) for number in islice(on_sale, most)]
+
+    def is_mere_idea(self, entry: Entry) -> bool:
+        """Too few orders back it, and the owner has not made it their own."""
+        return entry.idea and not (entry.id in self.decisions and self.decisions[entry.id].kept)
+
+    def as_proposals(self) -> Proposals:
+        """The list as it stands now, without what was rejected."""
+        entries = self.bundles("proposed", "approved")
+        return replace(
+            self.run.proposals,
+            bundles=[entry for entry in entries if not self.is_mere_idea(entry)],
+            ideas=[entry for entry in entries if self.is_mere_idea(entry)],
+        )
+
+    def __contains__(self, id_: object) -> bool:
         return id_ in self.run.listed or id_ in self.decisions or id_ in self.model.shop.bundle_ids
 
     def restock(self, units: Mapping[str, float]) -> None:
         """Record products' stock, for every later snapshot."""
-        if unknown := [item for item in units if item not in self.model.shop.catalogue.ids]:
-            raise UnknownIdError("product", unknown)
         with Decisions.open(self.run.folder, write=True) as decisions:
             decisions.record_stock(units, self.run.stamp)
 
-    def _status(self, id_: str) -> Status:
+    def status(self, id_: str) -> Status:
         return self.decisions[id_].status if id_ in self.decisions else "proposed"
 
     def _refused(self, items: Iterable[str]) -> bool:

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 Series: TypeAlias = Mapping[str, Sequence[tuple[float, float]]]
 
 _WIDTH, _HEIGHT = 400, 240
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 14, 10, 42
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 22, 10, 42
 _COLOURS = 6
 
 

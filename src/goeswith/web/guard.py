@@ -70,6 +70,8 @@ class Guard:
             self.any_host or is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0])
         ):
             return HTTPException(403, "Without a key, this server answers only as localhost.")
+        if not self.any_host and ("x-forwarded-for" in headers or "forwarded" in headers):
+            return HTTPException(403, "Without a key, this server does not answer through a proxy.")
         if headers.get("origin") not in self.origins and _from_elsewhere(method, headers):
             return HTTPException(403, "Requests from other web sites are refused.")
         if int(headers.get("content-length", 0)) > limit:

@@ -1,5 +1,6 @@
 """Pages: escaped templates, each rendered as one file that carries its own style and scripts."""
 
+import calendar
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -17,6 +18,12 @@ def money(amount: float, currency: str = "", places: int = 2) -> str:
     """An amount with its symbol in front or its code behind; bare if the currency is unknown."""
     symbol, figure = _SYMBOLS.get(currency, currency), f"{amount:,.{places}f}"
     return f"{figure} {symbol}" if symbol.isalpha() else symbol + figure
+
+
+def month(label: str) -> str:
+    """A month such as 2025-03 in words: Mar 2025."""
+    year, _, number = label.rpartition("-")
+    return f"{calendar.month_abbr[int(number)]} {year}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -44,8 +51,13 @@ def environment(*packages: str) -> Environment:
     def digest(name: str) -> str:
         return f"'sha256-{b64encode(sha256(source(name).encode()).digest()).decode()}'"
 
-    pages.globals.update(charts=charts, source=source, version=__version__)
+    pages.globals.update(charts=charts, source=source, version=__version__, zip=zip)
     pages.filters.update(
-        digest=digest, money=money, counted=counted, number="{:,.0f}".format, share="{:.0%}".format
+        digest=digest,
+        money=money,
+        month=month,
+        counted=counted,
+        number="{:,.0f}".format,
+        share="{:.0%}".format,
     )
     return pages

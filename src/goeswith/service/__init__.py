@@ -1,0 +1,1 @@
+"""The web applications: `app` for review and the API, `labelling` for studies."""

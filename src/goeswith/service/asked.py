@@ -1,0 +1,88 @@
+"""The API's request bodies, and their limits."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from goeswith.bundler.arguments import MAX_CART, MAX_INTENT
+from goeswith.review import Status
+from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
+
+MAX_K = 1000
+MAX_NAMES = 20
+MAX_CANDIDATES = 50_000
+MAX_ID = 500
+MAX_AMOUNT = 1e12
+
+Id = Annotated[str, Field(max_length=MAX_ID)]
+Cart = Annotated[list[Id], Field(max_length=MAX_CART, description="The shop's product ids.")]
+Members = Annotated[list[Id], Field(max_length=MAX_PRODUCTS)]
+Count = Annotated[int, Field(ge=1, le=MAX_K, description="How many at most.")]
+Candidates = Annotated[
+    list[Id] | None, Field(max_length=MAX_CANDIDATES, description="Choose among these ids only.")
+]
+Intent = Annotated[
+    str | None, Field(max_length=MAX_INTENT, description="What it is for, in free words.")
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+    )
+
+
+class Items(Body):
+    items: Cart
+
+
+class Complete(Body):
+    items: Cart = Field(default_factory=list)
+    k: Count = 10
+    candidates: Candidates = None
+    intent: Intent = None
+
+
+class Rank(Body):
+    customer: Id | None = None
+    """The shop's own customer id. It needs the owner's key."""
+    items: Cart | None = None
+    k: Count = 10
+    candidates: Candidates = None
+    approved_only: bool = False
+    """Leave out bundles that are only proposed."""
+
+
+class Name(Items):
+    n: int = Field(3, ge=1, le=MAX_NAMES, description="How many at most.")
+
+
+class Choices(Body):
+    status: Status = "proposed"
+    name: str | None = Field(None, min_length=1, max_length=MAX_TEXT["name"])
+    """Null goes back to the suggested name."""
+    intent: str | None = Field(None, min_length=1, max_length=MAX_TEXT["intent"])
+    """Null goes back to the suggested intent."""
+    price: float | None = Field(None, ge=0.01, le=MAX_AMOUNT)
+    """Null goes back to the suggested price, as does a change of products."""
+
+
+class NewBundle(Choices):
+    items: Members = Field(min_length=2, description="The shop's product ids.")
+
+
+class Change(Choices):
+    items: Members = Field(default_factory=list, description="Replaces all of its products.")
+    add: Members = Field(default_factory=list, description="Products to put in.")
+    remove: Members = Field(default_factory=list, description="Products to take out.")
+    revision: int | None = Field(None, ge=0)
+    """The revision you last saw. If a field you send has changed since, the answer is 409."""
+
+
+class Stock(Body):
+    stock: dict[Id, Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]]
+    """Units by product or variant id. Products that are left out stay as they are."""

@@ -1,0 +1,146 @@
+"""The owner's pages. They only show: every change goes through the API."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+
+from goeswith import export, report
+from goeswith.data import InputError, UnknownIdError
+from goeswith.review import Product, Review, product
+from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
+from goeswith.service import asked, uploads
+from goeswith.service.live import Folder, Latest
+from goeswith.web.pages import environment
+
+SUGGESTIONS = 5
+
+router = APIRouter(include_in_schema=False)
+
+Chosen = Annotated[list[asked.Id], Query(alias="item", default_factory=list, max_length=100)]
+BundleId = Annotated[str, Query(alias="id")]
+
+
+def render(request: Request, template: str, **context: Any) -> HTMLResponse:
+    page = environment("goeswith.service", "goeswith.report").get_template(template)
+    if review := context.get("review"):
+        context |= {"proposals": review.run.proposals, "currency": review.run.proposals.currency}
+    ready = request.app.state.live.ready
+    return HTMLResponse(page.render(path=request.url.path, ready=ready, **context))
+
+
+@router.get("/")
+def home(request: Request, live: Folder) -> HTMLResponse:
+    live.follow()
+    if not live.ready:
+        return upload_page(request, live)
+    review = live.review()
+    return render(request, "review.html", review=review, entries=review.bundles())
+
+
+@router.get(uploads.PATH)
+def upload_page(request: Request, live: Folder) -> HTMLResponse:
+    return render(request, "upload.html", folder=live.folder.resolve(), uploads=uploads)
+
+
+@router.get("/card")
+def card(request: Request, id_: BundleId, review: Latest) -> HTMLResponse:
+    return render(request, "card.html", review=review, entry=review[id_])
+
+
+@router.get("/editor")
+def editor(request: Request, id_: BundleId, review: Latest) -> HTMLResponse:
+    entry = review[id_]
+    items = [item for item in entry.items if item in review.model.shop.catalogue.ids]
+    taken = {other.name for other in review.bundles("proposed", "approved")}
+    names = review.model.name(items, SUGGESTIONS) if items else []
+    return render(
+        request,
+        "editor.html",
+        review=review,
+        entry=entry,
+        names=[name for name in names if name not in taken],
+        suggestions=_suggestions(review, items),
+        most=MAX_TEXT | {"products": MAX_PRODUCTS},
+    )
+
+
+@router.get("/build")
+def build(
+    request: Request,
+    review: Latest,
+    items: Chosen,
+    intent: str = "",
+    size: Annotated[int, Query(ge=2, le=MAX_PRODUCTS)] = 3,
+) -> HTMLResponse:
+    items, problem = _known(review, items)
+    entry = None
+    if items or intent.strip():
+        try:
+            entry = review.appraise(review.model.grow(items, max(size, len(items)), intent))
+        except InputError as error:
+            problem = str(error)
+    catalogue = review.model.shop.catalogue
+    chosen = [product(catalogue, item) for item in items]
+    context = {"chosen": chosen, "intent": intent, "size": size, "entry": entry, "problem": problem}
+    return render(request, "build.html", review=review, **context)
+
+
+@router.get("/cart")
+def cart(request: Request, review: Latest, items: Chosen) -> HTMLResponse:
+    items, problem = _known(review, items)
+    return render(
+        request,
+        "cart.html",
+        review=review,
+        problem=problem,
+        chosen=[product(review.model.shop.catalogue, item) for item in items],
+        detected=review.detect(items),
+        suggestions=_suggestions(review, items),
+        ranked=[(review[one.bundle.id], one.reason) for one in review.rank(items=items, k=3)],
+    )
+
+
+@router.get("/export")
+def export_page(request: Request, review: Latest) -> HTMLResponse:
+    approved, catalogue = review.bundles("approved"), review.model.shop.catalogue
+    options: dict[str, export.Export | str] = {}
+    for target in export.TARGETS if approved else ():
+        try:
+            options[target] = export.export(target, approved, catalogue)
+        except InputError as error:
+            options[target] = str(error)
+    context = {"approved": approved, "options": options, "targets": export.TARGETS}
+    return render(request, "export.html", review=review, **context)
+
+
+@router.get("/export/{target}")
+def download(target: str, review: Latest) -> Response:
+    if target not in export.TARGETS:
+        return RedirectResponse("/export")
+    file = export.export(target, review.bundles("approved"), review.model.shop.catalogue)
+    return Response(file.content, headers=_attachment(file.file_name), media_type=file.media_type)
+
+
+@router.get("/report.html")
+def current_report(review: Latest) -> HTMLResponse:
+    """The report as the list stands now, without what was rejected."""
+    page = report.page(review.as_proposals(), review.model.signals)
+    return HTMLResponse(page, headers=_attachment("report.html"))
+
+
+def _known(review: Review, items: list[str]) -> tuple[list[str], str]:
+    """The products' own ids, and a sentence on any that are unknown."""
+    ids = review.model.shop.catalogue.ids
+    unknown = [item for item in items if item not in ids]
+    known = dict.fromkeys(ids.texts(ids.numbers(item for item in items if item in ids)))
+    return list(known), str(UnknownIdError("product", unknown)) if unknown else ""
+
+
+def _suggestions(review: Review, items: list[str]) -> list[tuple[Product, str]]:
+    catalogue = review.model.shop.catalogue
+    return [(product(catalogue, s.item), s.reason) for s in review.complete(items, SUGGESTIONS)]
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

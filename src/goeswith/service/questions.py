@@ -1,0 +1,87 @@
+"""The five tasks over HTTP. Unknown ids are reported and left out; the rest is answered."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request
+
+from goeswith.service import answers, asked
+from goeswith.service.access import is_owner
+from goeswith.service.live import Folder
+
+router = APIRouter(prefix="/v1", tags=["Questions"])
+
+
+@router.post("/complete", response_model=answers.Completed)
+def complete(body: asked.Complete, live: Folder) -> Any:
+    """Products to add to a cart, best first. An empty cart gets best-sellers."""
+    review = live.review()
+    catalogue = review.model.shop.catalogue
+    items, unknown = split(body.items, catalogue.ids)
+    candidates = None
+    if body.candidates is not None:
+        candidates, more = split(body.candidates, catalogue.ids)
+        unknown += [id_ for id_ in more if id_ not in body.items]
+    # Best-sellers would pass for an answer about products of which nothing is known.
+    lost = body.items and not items and not body.intent
+    found = [] if lost else review.complete(items, body.k, candidates, body.intent)
+    titles = map(catalogue.label, catalogue.ids.numbers(one.item for one in found))
+    suggestions = [vars(one) | {"title": title} for one, title in zip(found, titles, strict=True)]
+    return {"suggestions": suggestions, "unknown": unknown}
+
+
+@router.post("/detect", response_model=answers.Detected)
+def detect(body: asked.Items, live: Folder, request: Request) -> Any:
+    """The bundles within a cart, likeliest first. One that is on the list comes as it is there."""
+    review = live.review()
+    items, unknown = split(body.items, review.model.shop.catalogue.ids)
+    bundles = [
+        answers.Bundle.fields_of(entry, is_owner(request)) | {"confidence": entry.confidence}
+        for entry in review.detect(items)
+    ]
+    return {"bundles": bundles, "unknown": unknown}
+
+
+@router.post("/rank", response_model=answers.Ranked)
+def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
+    """Bundles to offer to a customer or a cart, best first; with neither, the most popular."""
+    if body.customer is not None and not is_owner(request):
+        raise HTTPException(403, "The storefront key can't use a customer's history.")
+    review = live.review()
+    shop = review.model.shop
+    items, unknown = split(body.items or (), shop.catalogue.ids)
+    candidates = body.candidates
+    unknown += split(candidates or (), review)[1]
+    if body.customer is not None and shop.customers.find(body.customer) is None:
+        unknown.append(body.customer)
+    if body.approved_only:
+        pool = review.candidates if candidates is None else candidates
+        candidates = [id_ for id_ in pool if review.status(id_) == "approved"]
+    bundles = [
+        vars(one) | {"bundle": answers.Bundle.fields_of(review[one.bundle.id], is_owner(request))}
+        for one in review.rank(body.customer, items, body.k, candidates)
+    ]
+    return {"bundles": bundles, "unknown": unknown}
+
+
+@router.post("/explain", response_model=answers.Explained)
+def explain(body: asked.Items, live: Folder) -> Any:
+    """What a set of products is for, and why they belong together; empty if none is known."""
+    model = live.review().model
+    items, unknown = split(body.items, model.shop.catalogue.ids)
+    explanation = vars(model.explain(items)) if items else {"intent": "", "reason": ""}
+    return explanation | {"unknown": unknown}
+
+
+@router.post("/name", response_model=answers.Named)
+def name(body: asked.Name, live: Folder) -> Any:
+    """Names for a set of products, best first."""
+    model = live.review().model
+    items, unknown = split(body.items, model.shop.catalogue.ids)
+    return {"names": model.name(items, body.n) if items else [], "unknown": unknown}
+
+
+def split(ids: Iterable[str], known: Container[str]) -> tuple[list[str], list[str]]:
+    """The distinct ids that are known, and those that are not."""
+    ids = dict.fromkeys(ids)
+    return [id_ for id_ in ids if id_ in known], [id_ for id_ in ids if id_ not in known]
