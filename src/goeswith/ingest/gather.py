@@ -1,0 +1,116 @@
+"""Reading tables piece by piece, on any number of workers, into compact columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from goeswith import workers
+from goeswith.data import Indices, InputError
+from goeswith.ingest import limits
+from goeswith.ingest.column import CELL, Column
+from goeswith.ingest.plan import Plan
+from goeswith.ingest.shapes import ROW
+from goeswith.ingest.words.cells import NEVER_A_VALUE, NO_VALUE
+
+_FREE_TEXT = ("item", "title", "description", "name", "intent", "option1", "option2", "option3")
+_IDS = ("order", "reverses", "sku", "product_id", "item", "parent", "customer", "bundle")
+_SPACE = " \t\n\r\0\ufeff\u200b\u3000"
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Every row of some tables. A part that none of them has is a blank column."""
+
+    columns: dict[str, Column]
+    counts: Sequence[int]  # the rows of each table
+
+    def __len__(self) -> int:
+        return sum(self.counts)
+
+    def __getitem__(self, part: str) -> Column:
+        return self.columns[part] if part in self.columns else Column.blank(len(self))
+
+    def spread(self, facts: Sequence[int] | Sequence[bool]) -> Indices:
+        """One fact a table as one a row."""
+        return np.repeat(np.asarray(facts, np.min_scalar_type(max(facts))), self.counts)
+
+
+def gather(plans: Sequence[Plan]) -> Rows:
+    pieces = [
+        (number, Plan(piece, plan.shape, plan.layout))
+        for number, plan in enumerate(plans)
+        for piece in plan.table.pieces()
+    ]
+    counts, blocks = [0] * len(plans), []
+    results = workers.map_parts(read_piece, enumerate(piece for _, piece in pieces))
+    for (number, _), rows in zip(pieces, results, strict=True):
+        counts[number] += len(rows)
+        blocks.append(rows)
+    columns = _stacked(blocks)
+    for part in columns.keys() & _IDS:
+        columns[part] = _undo_spreadsheet(columns[part], part)
+    return Rows(columns, counts)
+
+
+def read_piece(numbered: tuple[int, Plan]) -> Rows:
+    """Parse and tidy one piece. What depends on other pieces is left to the caller."""
+    number, plan = numbered
+    blocks: list[Rows] = []
+    for lines in plan.shape.lines(plan.table):
+        if ROW in lines.columns:
+            if "order" not in lines.columns:
+                lines = lines.with_columns(order=pl.format(f"{number}.{len(blocks)}.{{}}", ROW))
+            lines = lines.drop(ROW)
+        blocks.append(Rows({cells.name: Column.of(cells) for cells in lines}, [len(lines)]))
+    zeros = {"variant_id", "parent_line", *plan.layout.zero_is_blank}
+    if "email" in plan.shape.positions:
+        zeros.add("customer")  # guests share it, and their addresses tell them apart
+    columns = _stacked(blocks)
+    for part, column in columns.items():
+        if (column.values.str.len_chars() > limits.CELL_CHARACTERS).any():
+            raise InputError(
+                f"The {part} column of {plan.table.name} has a cell of over "
+                f"{limits.CELL_CHARACTERS:,} characters, which is the limit."
+            )
+        columns[part] = column.renamed(_tidy(column.values, part, part in zeros))
+    return Rows(columns, [sum(map(len, blocks))])
+
+
+def _stacked(blocks: list[Rows]) -> dict[str, Column]:
+    """Empties the blocks as it goes, so that the rows are never held twice."""
+    stacked = {}
+    for part in dict.fromkeys(part for block in blocks for part in block.columns):
+        stacked[part] = Column.joined([block[part] for block in blocks])
+        for block in blocks:
+            block.columns.pop(part, None)
+    return stacked
+
+
+def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
+    if texts.str.contains(r"[^\x20-\x7e]").any():
+        texts = texts.str.normalize("NFC").str.replace_all("[\u00a0\u202f]", " ")
+    texts = texts.str.strip_chars(_SPACE)
+    if texts.str.contains("^['=]").any():
+        # How exports keep a spreadsheet from taking text for a formula or a number.
+        texts = texts.str.replace(r"""^'([-=+@].*|\d\S*)$|^="(.*)"$""", "${1}${2}")
+    if part in ("customer", "email", "customer_name"):
+        texts = texts.str.to_lowercase().zip_with(texts.str.contains("@", literal=True), texts)
+    blanks = NEVER_A_VALUE if part in _FREE_TEXT else NO_VALUE
+    return texts.set(
+        texts.is_in([*blanks, "0"] if zero_is_blank else blanks).fill_null(False), None
+    )
+
+
+def _undo_spreadsheet(ids: Column, part: str) -> Column:
+    """Ids that a program took for numbers: 17850.0 can be mended, 5.81E+12 cannot."""
+    numbers = ids.values.filter(ids.values.str.contains(r"^\d+(?:[.,]\d+(?:[eE]\+\d+)?)?$"))
+    if numbers.str.contains(r"^\d[.,]\d{1,8}E\+\d+$").any():
+        raise InputError(
+            f"A spreadsheet has rounded the long numbers in the {part} column, as in 5.81E+12, so "
+            "they cannot be told apart: use the export as it was downloaded."
+        )
+    if len(numbers) and numbers.str.ends_with(".0").all():
+        return ids.recode(CELL.str.replace(r"^(\d+)\.0$", "$1"))
+    return ids

@@ -1,0 +1,161 @@
+"""What each item is called, and whether it is a product at all."""
+
+import numpy as np
+import polars as pl
+
+from goeswith.data import Indices, InputError, Mask
+from goeswith.ingest.column import CELL, Column, commonest
+from goeswith.ingest.fees import are_fees
+from goeswith.ingest.gather import Rows
+from goeswith.ingest.grouping import Groups
+from goeswith.ingest.ledger import Ledger, Reason
+from goeswith.ingest.lines import Lines
+from goeswith.ingest.options import Options
+from goeswith.ingest.products import Products
+from goeswith.ingest.words.cells import NEVER_A_PRODUCT, NO, PLACEHOLDER, STOCK_NOTE, folded, says
+
+_ERRATIC_ROWS = 8
+
+
+def describe_items(rows: Rows, lines: Lines, ledger: Ledger) -> pl.DataFrame:
+    """The `id`, usual `title` and `category` for each of the item column's values.
+
+    Lines whose id is another one in other letter case, under the same title, are given that id.
+    """
+    item, size = lines.item.codes, len(lines.item.values)
+    # A title that was paid for counts for more than a note in the same column, like "damaged".
+    weights = np.where(ledger.live & (lines.price != 0), np.float32(1), np.float32(1e-3))
+    items = pl.DataFrame(
+        {
+            "id": lines.item.values,
+            **{
+                name: column.values.gather(commonest(item, column.codes, size, weights))
+                for name, column in {"title": lines.title, "category": rows["category"]}.items()
+            },
+        }
+    )
+    spelled = _usual_spellings(items, item)
+    if (spelled != np.arange(size)).any():
+        lines.item = Column(lines.item.values, spelled[item])
+    return items
+
+
+def drop_non_products(
+    items: pl.DataFrame,
+    rows: Rows,
+    lines: Lines,
+    groups: Groups,
+    products: Products,
+    options: Options,
+    ledger: Ledger,
+) -> None:
+    item = lines.item
+    listed = products.facts_of(items["id"])
+    items = items.with_columns(
+        listed[name].fill_null(items[name]) for name in ("title", "category")
+    )
+
+    def anywhere(rows_of: Mask) -> Mask:
+        marked = np.zeros(len(items), bool)
+        marked[item.codes[rows_of]] = True
+        return marked
+
+    kept, dropped = (_chosen(items, listed, ids, products) for ids in (options.keep, options.drop))
+    ledger.drop(item.rows_of(dropped), Reason.OWNER)
+    paid, coded = anywhere(lines.price > 0), anywhere(lines.coded)
+    odd = _odd(items["id"], coded, anywhere(ledger.live))
+    signs = {
+        "unshipped": anywhere(rows["shipped"].where(says(CELL, NO))),
+        "odd": odd,
+        "erratic": _erratic(lines, odd & coded),
+    }
+    fees = are_fees(items.with_columns(**signs)) | listed["fee"].fill_null(False).to_numpy()
+    ledger.drop(item.rows_of(fees & ~kept), Reason.FEE)
+    vouched = paid | (items["category"].is_not_null() | listed["id"].is_not_null()).to_numpy()
+    ledger.drop(item.rows_of(_placeholders(items, vouched) & ~kept), Reason.PLACEHOLDER)
+    ledger.drop(_stock_notes(lines, groups, paid) & ~item.rows_of(kept), Reason.STOCK_NOTE)
+
+
+def _usual_spellings(items: pl.DataFrame, item: Indices) -> Indices:
+    spelled = np.arange(len(items), dtype=np.int32)
+    lower = pl.col("id").str.to_lowercase()
+    twins = items.with_row_index().filter(lower.is_duplicated(), pl.col("title").is_not_null())
+    if len(twins):
+        uses = np.bincount(item, minlength=len(items))[twins["index"].to_numpy()]
+        twins = twins.with_columns(uses=uses).sort("uses", descending=True, maintain_order=True)
+        wording = folded(pl.col("title")).str.split(" ")
+        twins = twins.with_columns(wording=wording).with_columns(
+            usual=pl.col("index").first().over(lower), its=pl.col("wording").first().over(lower)
+        )
+        own, its = pl.col("wording"), pl.col("its")
+        shared, either = own.list.set_intersection(its), own.list.set_union(its)
+        alike = twins.filter(2 * shared.list.len() > either.list.len())
+        spelled[alike["index"].to_numpy()] = alike["usual"].to_numpy()
+    return spelled
+
+
+def _chosen(
+    items: pl.DataFrame, listed: pl.DataFrame, names: tuple[str, ...], products: Products
+) -> Mask:
+    """The items that the owner named: by id or by their product's id, or else by title."""
+    chosen = np.zeros(len(items), bool)
+    for name in names:
+        found = ((items["id"] == name) | (listed["id"] == name)).fill_null(False)
+        for column in items.select("id", "title"):
+            if not found.any():
+                found = (column.str.to_lowercase() == name.lower()).fill_null(False)
+        if not found.any() and name not in products.aliases:
+            raise InputError(f"No product has the id or title {name!r}, to keep or drop.")
+        chosen |= found.to_numpy()
+    return chosen
+
+
+def _odd(ids: pl.Series, coded: Mask, sold: Mask) -> Mask:
+    """Items without a code among items with one, or with a code like POST among 85123A and 22423."""
+    numbered = coded & ids.str.contains(r"^\D{0,2}\d{3}").fill_null(False).to_numpy()
+    stubby = coded & ids.str.contains(r"^(?:\D{1,2}\d?|\d)$").fill_null(False).to_numpy()
+    most = np.count_nonzero(sold) / 3
+    if np.count_nonzero(numbered & sold) > most:
+        return ~numbered & (stubby | ~ids.str.contains(r"^\d+$|-").fill_null(False).to_numpy())
+    if np.count_nonzero(coded & ~stubby & sold) > 1.5 * most:
+        return ~coded | stubby
+    return np.zeros(len(ids), bool)
+
+
+def _erratic(lines: Lines, among: Mask) -> Mask:
+    """Items whose price is made up for each order."""
+    erratic = np.zeros(len(among), bool)
+    rows = np.flatnonzero(lines.item.rows_of(among))
+    prices = pl.DataFrame({"item": lines.item.codes[rows], "price": lines.price[rows]})
+    spread = prices.group_by("item").agg(rows=pl.len(), prices=pl.col("price").n_unique())
+    often = spread.filter(pl.col("rows") >= _ERRATIC_ROWS, pl.col("prices") > pl.col("rows") / 3)
+    erratic[often["item"].to_numpy()] = True
+    return erratic
+
+
+def _placeholders(items: pl.DataFrame, vouched: Mask) -> Mask:
+    """NONE is nothing, unless it has a price or a category, or is in the products file."""
+    name = folded(pl.coalesce("title", "id")).alias("name")
+    names = items.select(name).to_series()
+    symbols = items["title"].str.contains(r"\p{So}").fill_null(False)  # a title may be an emoji
+    blank = (names.str.contains(f"^(?:{PLACEHOLDER})$") & ~symbols).fill_null(False).to_numpy()
+    blank = (
+        blank
+        & items.select(says(pl.col("id"), PLACEHOLDER)).to_series().fill_null(False).to_numpy()
+    )
+    never = names.str.contains(f"^(?:{NEVER_A_PRODUCT})$").fill_null(False).to_numpy()
+    return never | (blank & ~vouched)
+
+
+def _stock_notes(lines: Lines, groups: Groups, paid: Mask) -> Mask:
+    """Rows for nobody, at no price, with no title or with a remark in its place."""
+    free = (lines.price == 0) & ~lines.customer.filled
+    if not free.any() or not paid.any():
+        return np.zeros(len(free), bool)
+    free &= ~groups.any(lines.price > 0)
+    title = lines.title
+    sold_as = np.zeros(len(title.values), bool)
+    sold_as[title.codes[lines.price > 0]] = True
+    remark = title.where(folded(CELL).str.contains(STOCK_NOTE) | ~CELL.str.contains(r"\p{Lu}"))
+    remark |= lines.item.rows_of(paid) | ~title.filled | (lines.quantity < 0)
+    return free & remark & ~title.rows_of(sold_as)

@@ -1,0 +1,175 @@
+"""Rows of text as order lines: a product, a quantity, a price, an order, a customer and a time."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from goeswith.data import Floats, Indices, InputError, Mask
+from goeswith.ingest.column import CELL, Column
+from goeswith.ingest.dates import NO_TIME, parse_times
+from goeswith.ingest.gather import Rows
+from goeswith.ingest.ledger import Ledger, Reason
+from goeswith.ingest.numbers import parse_numbers
+from goeswith.ingest.options import Options
+from goeswith.ingest.plan import Plan
+from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
+from goeswith.ingest.words.cells import GUEST, REVERSAL, TOTAL, says
+
+_NUMBER_PARTS = (
+    *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
+    *("refunded_total", "order_total", "order_refund"),
+)
+# One bad row in a long export is dropped and counted; more mean that the file is misunderstood.
+_TOLERATED_SHARE = 0.001
+_GUESTS_OUTBUY = 2
+_NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
+
+
+@dataclass(eq=False, kw_only=True)
+class Lines:
+    """One entry a row, dropped or not."""
+
+    item: Column
+    title: Column
+    coded: Mask  # the item is a code, not a title that stands in for one
+    quantity: Floats  # negative for a return
+    price: Floats  # of one unit
+    revenue: Floats
+    sent_back: Floats  # the units of this line that its own row calls cancelled or refunded
+    order_refunded: Mask
+    customer: Column
+    time: Indices  # seconds, or NO_TIME
+
+
+def parse_lines(
+    rows: Rows, plans: Sequence[Plan], options: Options, ledger: Ledger, shared: Collection[str]
+) -> Lines:
+    """`shared` holds the SKUs that several products use, for which the title has to serve."""
+    _drop_what_is_no_line(rows, plans, ledger)
+    item, title, coded = _identify(rows, shared)
+    numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
+    time = parse_times(rows["time"], rows["clock"], options.dates)
+    unreadable = {
+        "time": rows["time"].filled & (time == NO_TIME),
+        **{p: rows[p].filled & np.isnan(numbers[p]) for p in ("quantity", "price", "total")},
+    }
+    ledger.drop(sum(map(np.int8, unreadable.values())) >= 2, Reason.NOT_A_LINE)  # "pcs", "EUR"
+    for part, rows_of in unreadable.items():
+        if count := np.count_nonzero(rows_of & ledger.live):
+            ledger.notes.append(f"Rows with a {part} that could not be read: {count:,}.")
+    quantity, price, revenue = _amounts(numbers, rows["event"].where(says(CELL, REVERSAL)))
+    return Lines(
+        item=item,
+        title=title,
+        coded=coded,
+        quantity=quantity,
+        price=price,
+        revenue=revenue,
+        sent_back=_sent_back(rows, numbers, quantity),
+        order_refunded=(numbers["order_refund"] != 0)
+        & (np.abs(numbers["order_refund"]) >= numbers["order_total"]),
+        customer=_customer(rows),
+        time=time,
+    )
+
+
+def are_names(ids: pl.Series) -> bool:
+    """Whether most are words, like "Bread", rather than codes."""
+    return ids.str.contains(_NAME).sum() > ids.count() / 2
+
+
+def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
+    ledger.drop(rows[FLAW].where(CELL == CUT_OFF), Reason.CUT_OFF)
+    overlong = rows[FLAW].where(CELL == OVERLONG)
+    if np.count_nonzero(overlong) > _TOLERATED_SHARE * len(rows):
+        first = int(overlong.argmax())
+        table = int(np.searchsorted(np.cumsum(rows.counts), first, "right"))
+        raise InputError(
+            f"Row {first - sum(rows.counts[:table]) + 1:,} below the header of "
+            f"{plans[table].table.name} has more cells than the header has columns: "
+            "put quotes around text that holds the separator."
+        )
+    ledger.drop(overlong, Reason.OVERLONG)
+    filled = np.zeros(len(rows), bool)
+    for column in rows.columns.values():
+        filled |= column.filled
+    ledger.drop(~filled, Reason.EMPTY)
+
+    def labelled(part: str) -> Mask:
+        """Rows with "Total" in this column, or its header again, as in files joined end to end."""
+        headers = [plan.columns[part] for plan in plans if part in plan.columns]
+        total = says(CELL.str.replace(r"\s+[#\d(].*", ""), TOTAL)
+        again = rows[part].where(CELL.is_in(headers))
+        return again | rows[part].where(total, among="(?i)tota|s[uo]m|gesamt|ergebnis")
+
+    ungrouped = ~rows["order"].filled
+    ledger.drop(labelled("order") | labelled("time"), Reason.NOT_A_LINE)
+    if (ungrouped & ledger.live).any():
+        for part in ("customer", "customer_name", "email"):
+            ledger.drop(labelled(part) & ungrouped, Reason.NOT_A_LINE)
+        ungrouped &= ~rows["time"].filled & ~rows["customer"].filled
+        for part in ("sku", "product_id", "item", "title", "description"):
+            ledger.drop(labelled(part) & ungrouped, Reason.NOT_A_LINE)
+
+
+def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask]:
+    """An item is the SKU, else the product's id, else its title."""
+    bare, description = rows["item"], rows["description"]
+    named = are_names(bare.values)
+    # Beside a description, "MUG" is a code and "Red mug" a name.
+    if named and (description.empty or bare.values.str.contains(r"[\p{Ll} ]").any()):
+        code, title = Column.blank(len(rows)), rows["title"].otherwise(bare).otherwise(description)
+    else:
+        code, title = bare, rows["title"].otherwise(description)
+    code = rows["sku"].otherwise(rows["variant_id"]).otherwise(rows["product_id"]).otherwise(code)
+    if shared:
+        code = code.without(code.where(CELL.is_in(list(shared))) & title.filled)
+    item = code.otherwise(bare).otherwise(title)
+    if title.empty and are_names(item.values):
+        return item, item, np.zeros(len(rows), bool)
+    return item, title, code.filled
+
+
+def _amounts(numbers: dict[str, Floats], reversal: Mask) -> tuple[Floats, Floats, Floats]:
+    """Quantity, unit price and revenue, from whichever of them the file has."""
+    stated, price, total = numbers["quantity"], numbers["price"], numbers["total"]
+    quantity = np.where(np.isnan(stated), 1, stated).astype(np.float32)
+    if not (quantity < 0).any():
+        reversal = reversal | (price < 0) | (total < 0)
+    quantity[reversal] = -np.abs(quantity[reversal])
+    revenue = (price * quantity).astype(np.float32)
+    if not np.isnan(total).all():
+        with np.errstate(divide="ignore", invalid="ignore"):
+            price = np.where(np.isnan(price) & (quantity != 0), total / quantity, price)
+        revenue = np.where(np.isnan(total), revenue, total).astype(np.float32)
+    return quantity, price, revenue
+
+
+def _sent_back(rows: Rows, numbers: dict[str, Floats], quantity: Floats) -> Floats:
+    units: Floats = np.zeros(len(rows), np.float32)
+    for part in ("cancelled_quantity", "returned_quantity"):
+        if not rows[part].empty:
+            units += np.abs(np.nan_to_num(numbers[part]))
+    if rows["refunded_total"].empty:
+        return units
+    refund = np.abs(numbers["refunded_total"])
+    return np.where((refund > 0) & (refund >= numbers["total"]), quantity, units)
+
+
+def _customer(rows: Rows) -> Column:
+    customer = Column.blank(len(rows))
+    for column in (rows["customer"], rows["email"], rows["customer_name"]):
+        guests = column.where(says(CELL, GUEST), among=r"^[^\d@]+$")
+        customer = customer.otherwise(column.without(guests | _zero_for_guests(column)))
+    return customer
+
+
+def _zero_for_guests(ids: Column) -> Mask:
+    """Customer 0 is a real one only where the ids count up from it, and it buys like the others."""
+    zero = ids.where(CELL.is_in(["0", "-1"]))
+    if zero.any() and (ids.values == "1").any():
+        others = np.bincount(ids.codes[~zero], minlength=2)[1:].max()
+        zero &= np.count_nonzero(zero) > _GUESTS_OUTBUY * others
+    return zero

@@ -1,0 +1,90 @@
+"""Which column plays which part, going by the headers."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import TypeAlias
+
+from goeswith.data import InputError
+from goeswith.ingest.tables import Source, Table, open_tables
+from goeswith.ingest.words.layouts import Layout
+
+Headers: TypeAlias = Mapping[str, tuple[str, ...]]  # part: patterns, best first
+Positions: TypeAlias = dict[str, int]  # part: column
+
+_RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
+_LONGEST_HEADER = 200
+_SCANNED_CELLS = 120
+
+
+@lru_cache(4096)
+def spellings(header: str) -> tuple[str, ...]:
+    """A header as patterns see it: whole, then without its (unit), then without its table."""
+    text = unicodedata.normalize("NFKD", header[:_LONGEST_HEADER]).casefold().strip()
+    text = _RECBOLE_TYPE.sub("", text).replace("#", "no")
+    forms = [text, re.sub(r"[(\[].*", "", text), re.sub(r"^\w+\.(?=\w+$)", "", text)]
+    return tuple(dict.fromkeys(re.sub(r"[\W_]+", "", form) for form in forms))
+
+
+@cache
+def _ranking(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for pattern in patterns))
+
+
+def rank(header: str, patterns: tuple[str, ...]) -> tuple[int, int] | None:
+    """How well a header fits, lowest best; None if it does not."""
+    matches = enumerate(map(_ranking(patterns).fullmatch, spellings(header)))
+    return min(((found.lastindex or 0, form) for form, found in matches if found), default=None)
+
+
+def candidates(header: Sequence[str], patterns: tuple[str, ...]) -> list[int]:
+    """The columns that fit, best first."""
+    ranks = ((rank(name, patterns), position) for position, name in enumerate(header))
+    return [position for _, position in sorted(pair for pair in ranks if pair[0])]
+
+
+def tables_of(
+    source: Source, headers: Headers, chosen: Mapping[str, str], encoding: str | None
+) -> list[list[Table]]:
+    """Open a source, taking as each table's header the row with the most of these headers."""
+    if unknown := [part for part in chosen if part not in headers]:
+        raise InputError(f"No column plays {unknown[0]!r}; the parts are {', '.join(headers)}.")
+    named = {spellings(name)[0] for name in chosen.values() if name}
+
+    @cache
+    def known(cell: str) -> bool:
+        return spellings(cell)[0] in named or any(rank(cell, it) for it in headers.values())
+
+    return open_tables(source, lambda row: sum(map(known, set(row[:_SCANNED_CELLS]))), encoding)
+
+
+def layout_of(table: Table, layouts: Sequence[Layout], default: Layout) -> Layout:
+    for layout in layouts:
+        if all(candidates(table.header, (sign,)) for sign in layout.signs):
+            return layout
+    return default
+
+
+def assign(
+    table: Table, headers: Headers, chosen: Mapping[str, str], layout: Layout | None = None
+) -> Positions:
+    """The owner chooses first, then the layout, then the general words."""
+    positions = {part: _named(table, name) for part, name in chosen.items() if name}
+    special = {part: (pattern,) for part, pattern in (layout.parts if layout else {}).items()}
+    general = {part: patterns for part, patterns in headers.items() if part not in special}
+    for part, patterns in (special | general).items():
+        if part not in chosen and patterns != ("",):
+            free = (n for n in candidates(table.header, patterns) if n not in positions.values())
+            if (position := next(free, None)) is not None:
+                positions[part] = position
+    return positions
+
+
+def _named(table: Table, name: str) -> int:
+    if name in table.header:
+        return table.header.index(name)
+    for position, header in enumerate(table.header):
+        if spellings(header)[0] == spellings(name)[0]:
+            return position
+    raise InputError(f"{table.name} has no column headed {name!r}.")

@@ -1,0 +1,85 @@
+"""Quantities and sums of money, however they are spelled."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from goeswith.data import Floats
+from goeswith.ingest.column import CELL, Column
+from goeswith.ingest.options import DecimalMark
+
+_PLAIN = r"^-?\d+(?:\.\d{1,2}|\.\d{4,})?$"
+_TEXT = CELL.str.normalize("NFKC")
+_DIGITS = _TEXT.str.extract(
+    r"((?:\d(?:[\d.,]|['’ ]\d{3})*|[.,]\d+)(?:[eE][-+]?\d+)?)"
+).str.replace_all(r"['’ ]|[.,]$", "")
+_NEGATIVE = _TEXT.str.contains(
+    r"^\D*[-−–]\D*\d|\d\s*[-−–]\s*$|^\D*\(.*\d.*\)\D*$"
+) & ~_TEXT.str.contains(
+    r"^\d+[.,][-–]$"  # "12,-" is twelve euros
+)
+_EITHER = r"^[1-9]\d{0,2}[.,]\d{3}$"  # 1,250
+_COMMA = r"^[\d.]*,\d+(?:[eE].*)?$|^\d+(?:\.\d{3}){2,}$"
+_POINT = r"^[\d,]*\.\d+(?:[eE].*)?$|^\d+(?:,\d{3}){2,}$"
+_CURRENCY = r"(\p{Sc}|\b(?:EUR|USD|GBP|CHF|CAD|AUD)\b)"
+
+
+def parse_numbers(
+    columns: Mapping[str, Column], mark: DecimalMark | None, notes: list[str]
+) -> dict[str, Floats]:
+    """A number or NaN for each row of each column.
+
+    1,250 is read as the rest of its column is written, or else the other columns.
+    """
+    digits = {
+        part: column.each(_DIGITS)
+        for part, column in columns.items()
+        if not column.values.str.contains(_PLAIN).all()
+    }
+    numbers = {}
+    for part, column in columns.items():
+        values = column.values.cast(pl.Float64, strict=False)
+        if part in digits:
+            others = (digits.get(other, columns[other].values) for other in columns)
+            found = mark or _mark(digits[part]) or _mark(pl.concat(others))
+            unsure = digits[part].filter(digits[part].str.contains(_EITHER))
+            if not found and len(unsure):
+                notes.append(
+                    f"The {part} {unsure[0]} was read as {unsure[0].replace(',', '')}; "
+                    "pass --decimal comma if the comma is the decimal mark."
+                )
+            values = _values(digits[part], found == "comma")
+            values = (-values).zip_with(column.each(_NEGATIVE), values)
+        each = values.fill_null(np.nan).to_numpy()
+        each = np.where(np.abs(each) < 1e15, each, np.nan)
+        numbers[part] = np.broadcast_to(np.nan, len(column)) if column.empty else each[column.codes]
+    return numbers
+
+
+def currency_of(currency: Column, *amounts: Column) -> str:
+    """The commonest code in the currency column, else the first symbol beside an amount."""
+    if not currency.empty:
+        return currency.values[1 + int(np.bincount(currency.codes, minlength=2)[1:].argmax())]
+    symbols = pl.concat(column.values for column in amounts).str.extract(_CURRENCY).drop_nulls()
+    return symbols[0] if len(symbols) else ""
+
+
+def _mark(digits: pl.Series) -> DecimalMark | None:
+    sure = digits.filter(~digits.str.contains(_EITHER))
+    commas, points = (int(sure.str.contains(form).sum()) for form in (_COMMA, _POINT))
+    return "comma" if commas > points else "point" if points else None
+
+
+def _values(digits: pl.Series, comma_if_unsure: bool) -> pl.Series:
+    comma = (
+        pl.when(CELL.str.contains(_EITHER))
+        .then(comma_if_unsure)
+        .otherwise(CELL.str.contains(_COMMA))
+    )
+    text = (
+        pl.when(comma)
+        .then(CELL.str.replace_all(".", "", literal=True).str.replace(",", "."))
+        .otherwise(CELL.str.replace_all(",", ""))
+    )
+    return digits.to_frame("cell").select(text.cast(pl.Float64, strict=False)).to_series()

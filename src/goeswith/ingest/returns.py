@@ -1,0 +1,125 @@
+"""Taking returns off the sales that they undo, wherever in the files those are."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+import polars as pl
+
+from goeswith.data import Indices
+from goeswith.ingest.column import Column
+from goeswith.ingest.dates import NO_TIME
+from goeswith.ingest.grouping import Groups
+from goeswith.ingest.ledger import Ledger, Reason
+from goeswith.ingest.lines import Lines
+
+_PURCHASES_SEARCHED = 50  # keeps an account that stands for every walk-in customer quick
+_NOTHING = 1e-4
+
+
+@dataclass(slots=True)
+class _Purchase:
+    """One product in one order."""
+
+    time: int
+    left: float
+
+
+def apply_returns(lines: Lines, groups: Groups, reverses: Column, ledger: Ledger) -> None:
+    """Drop the returns and the lines that they undo in full, and lower the others' revenue."""
+    partly = np.flatnonzero(ledger.live & (lines.sent_back > 0) & (lines.quantity > 0))
+    lines.revenue[partly] *= 1 - lines.sent_back[partly] / lines.quantity[partly]
+    lines.quantity[partly] -= lines.sent_back[partly]
+    returns = np.flatnonzero(ledger.live & (lines.quantity < 0))
+    ledger.drop(lines.quantity < 0, Reason.RETURN)
+    if not len(returns):
+        return
+    undone = _orders_undone(groups, reverses, returns)
+    sales = _sales_at_stake(lines, groups, returns, undone, ledger)
+    keys, first, which = np.unique(
+        _pairs(groups.order[sales], lines.item.codes[sales]), return_index=True, return_inverse=True
+    )
+    bought = np.bincount(which, lines.quantity[sales], len(keys))
+    left, unmatched = _left(lines, sales[first], keys, bought, returns, undone)
+    lines.revenue[sales] *= (left / bought)[which]
+    gone = np.zeros(len(ledger.live), bool)
+    gone[sales[left[which] < _NOTHING]] = True
+    ledger.drop(gone, Reason.REFUNDED)
+    if unmatched:
+        ledger.notes.append(f"Returns that match no earlier sale to their customer: {unmatched:,}.")
+
+
+def _pairs(codes: Indices, items: Indices) -> Indices:
+    return codes.astype(np.int64) << 32 | items
+
+
+def _orders_undone(groups: Groups, reverses: Column, returns: Indices) -> Indices:
+    """The order that each return names as its original, or else its own."""
+    if reverses.empty:
+        return groups.order[returns]
+    order_of_id = np.zeros(len(groups.ids.values), np.int32)
+    order_of_id[groups.ids.codes] = groups.order
+    named = reverses.take(returns).texts()
+    codes = named.replace_strict(groups.ids.values, range(len(order_of_id)), default=0).to_numpy()
+    return np.where(codes > 0, order_of_id[codes], groups.order[returns])
+
+
+def _sales_at_stake(
+    lines: Lines, groups: Groups, returns: Indices, undone: Indices, ledger: Ledger
+) -> Indices:
+    item, customer = lines.item.codes, lines.customer.codes
+    at_stake = np.zeros(len(item), bool)
+    for owners, returners in ((groups.order, undone), (customer, customer[returns])):
+        returned = np.zeros(max(owners.max(), returners.max()) + 1, bool)
+        returned[returners[returners > 0]] = True
+        rows = np.flatnonzero(returned[owners] & ledger.live)
+        wanted = pl.Series(_pairs(returners, item[returns])).implode()
+        at_stake[rows[pl.Series(_pairs(owners[rows], item[rows])).is_in(wanted).to_numpy()]] = True
+    return np.flatnonzero(at_stake & (groups.order > 0))
+
+
+def _left(
+    lines: Lines,
+    sales: Indices,
+    keys: Indices,
+    bought: np.ndarray,
+    returns: Indices,
+    undone: Indices,
+) -> tuple[np.ndarray, int]:
+    """The units left of each purchase, and how many returns found none.
+
+    A return goes to its own order if that sold the product. Otherwise it goes to the customer's
+    latest earlier purchase of just that many, or failing that to the latest purchases in turn.
+    """
+    item, customer = lines.item.codes, lines.customer.codes
+    dated = (lines.time[returns] != NO_TIME).any()
+    sold_at, returned_at = (lines.time[rows] if dated else rows for rows in (sales, returns))
+    purchases = list(map(_Purchase, sold_at.tolist(), bought.tolist()))
+    in_order = dict(zip(keys.tolist(), purchases, strict=True))
+    histories = defaultdict(list)
+    buyers = _pairs(customer[sales], item[sales]).tolist()
+    for number in np.argsort(sold_at, kind="stable").tolist():
+        histories[buyers[number]].append(purchases[number])
+    unmatched = 0
+    events = zip(
+        returned_at.tolist(),
+        _pairs(undone, item[returns]).tolist(),
+        np.where(customer[returns] > 0, _pairs(customer[returns], item[returns]), -1).tolist(),
+        (-lines.quantity[returns]).tolist(),
+        strict=True,
+    )
+    for time, key, buyer, units in sorted(events):
+        if key in in_order:
+            found = [in_order[key]]
+        else:
+            history = histories.get(buyer, [])
+            end = bisect_right(history, time, key=attrgetter("time"))
+            found = history[max(0, end - _PURCHASES_SEARCHED) : end][::-1]
+            found = [one for one in found if abs(one.left - units) < _NOTHING][:1] or found
+        unmatched += not found
+        for purchase in found:
+            taken = min(units, purchase.left)
+            purchase.left, units = purchase.left - taken, units - taken
+    return np.array([purchase.left for purchase in purchases]), unmatched

@@ -1,0 +1,103 @@
+"""Where a platform's export departs from the general meaning of its headers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    signs: tuple[str, ...] = ()  # patterns that must each match a header
+    parts: Mapping[str, str] = field(default_factory=dict)  # part: its header, or "" for none
+    zero_is_blank: tuple[str, ...] = ()  # parts in which 0 means "none"
+    resends: bool = False  # an order may be logged twice, at different times
+    platform: str = ""
+
+
+_WOO_ZEROS = ("customer", "product_id")
+
+ORDER_LAYOUTS = (
+    Layout(
+        "Shopify orders",
+        ("name", "lineitem(?:name|sku)"),
+        {
+            "order": "name",
+            "order_total": "total",
+            "time": "createdat",
+            "total": "",
+            "product_id": "",
+        },
+    ),
+    Layout("WooCommerce orders, packed", (r"lineitem\d+",), zero_is_blank=_WOO_ZEROS),
+    Layout("WooCommerce orders, wide", (r"productitem\d+name",), zero_is_blank=_WOO_ZEROS),
+    Layout(
+        "WooCommerce orders",
+        ("itemproductid", "itemname"),
+        {"product_id": "itemproductid"},
+        _WOO_ZEROS,
+    ),
+    Layout(
+        "WooCommerce orders",
+        ("itemname", "itemcost|quantityrefund|emailbilling"),
+        {"product_id": "productid", "customer": "customeruserid|customerid"},
+        _WOO_ZEROS,
+    ),
+    Layout(
+        "Amazon Seller orders",
+        ("amazonorderid|quantitypurchased", "sku"),
+        {"total": "itemprice", "price": "", "product_id": "asin"},
+    ),
+    Layout(
+        "Magento order items",
+        ("qtyordered", "parentitemid|producttype|rowtotal"),
+        {"product_id": "productid", "title": "name"},
+    ),
+    Layout(
+        "Square item details",
+        ("transactionid", "item", "pricepointname|grosssales"),
+        {"order": "transactionid", "title": "item", "customer_name": ""},
+    ),
+    Layout("GA4 items", ("eventname|userpseudoid", "transactionid"), resends=True),
+    Layout("Online Retail", ("invoice(?:no)?", "stockcode")),
+    Layout("Instacart", ("orderid", "addtocartorder|evalset"), {"time": "", "clock": ""}),
+    Layout(
+        "Amazon reviews",
+        ("asin", "reviewerid|userid", "overall|rating"),
+        {"title": "", "description": "", "customer_name": ""},
+    ),
+)
+ORDER_LINES = Layout("order lines")
+
+PRODUCT_LAYOUTS = (
+    Layout(
+        "Shopify products",
+        ("(?:url)?handle", "title"),
+        {
+            "handle": "(?:url)?handle",
+            "option1": "option1value",
+            "option2": "option2value",
+            "option3": "option3value",
+            "tracker": "(?:variant)?inventorytracker",
+            "backorders": "(?:variant)?inventorypolicy|continuesellingwhenoutofstock",
+            "gift_card": "giftcard",
+            "linked": "complementaryproducts",
+            "type": "type",
+            "product_id": "",
+            "description": "",
+        },
+        platform="shopify",
+    ),
+    Layout(
+        "WooCommerce products",
+        ("id", "type?", "regularprice|regulae?rerpreis|tarifregulier"),
+        {
+            "product_id": "id",
+            "type": "type?",
+            "backorders": "backordersallowed|lieferrue?ckstae?ndeerlaubt|autoriserles.*",
+            "linked": "crosssells.*|ventescroisees",
+            "description": "",
+        },
+        platform="woocommerce",
+    ),
+)
+PRODUCT_LIST = Layout("product list")
