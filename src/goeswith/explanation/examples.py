@@ -13,9 +13,6 @@ from goeswith.text import words_of
 from goeswith.text.tfidf import term_matrix, unit_rows
 from goeswith.text.words import singular
 
-# A bundle's nouns say more of its intent than the other words of its titles do.
-NOUN_WEIGHT = 1.5
-
 
 class Profile(NamedTuple):
     """Each dict gives the share of a bundle's products that have a word."""
@@ -25,7 +22,7 @@ class Profile(NamedTuple):
     in_head: dict[str, float]
     in_noun: dict[str, float]
     in_host: dict[str, float]  # in what the product is for
-    terms: dict[str, float]  # weighted words, sorts, departments, categories and products
+    terms: dict[str, float]  # words, sorts, departments, categories and products
 
 
 def stems(text: str) -> list[str]:
@@ -36,14 +33,13 @@ def profile(titles: TitleSignals, items: Indices) -> Profile:
     items = np.sort(items)
     parsed = [titles.parsed(item) for item in items]
     in_title = _shares(stems(titles.catalogue.titles[item]) for item in items)
-    kinds = _shares(_kinds(titles, item) for item in items)
     return Profile(
         unit_rows(titles.vectors[items].sum(axis=0)),
         in_title,
         _shares(stems(title.head) for title in parsed),
         _shares(stems(title.noun) for title in parsed),
         _shares(stems(title.about) for title in parsed),
-        in_title | {kind: NOUN_WEIGHT * share for kind, share in kinds.items()},
+        in_title | _shares(_kinds(titles, item) for item in items),
     )
 
 

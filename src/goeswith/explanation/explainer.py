@@ -13,7 +13,7 @@ from goeswith.text.likeness import Likeness
 
 
 class IntentExplainer:
-    """Speaks as the shop's labels do for bundles like theirs, and from a table of uses otherwise."""
+    """Follows the shop's labels for bundles like the labelled ones, else a table of uses."""
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed  # nothing here is random; every method takes one

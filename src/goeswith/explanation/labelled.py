@@ -23,7 +23,7 @@ OTHER_WORDS = 1.6  # stands for the length of the true intent, in the F measure'
 WORDS_WEIGHED = 25
 NOUNS_TRIED = 4
 # A labelled bundle less alike than this says nothing about another.
-RELATED = 0.3
+RELATED = 0.25
 # The solve is cubic in the examples, and the saved weights are examples by words.
 MOST_EXAMPLES = 2500
 MOST_WORDS = 1500

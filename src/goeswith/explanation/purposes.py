@@ -8,8 +8,9 @@ import numpy as np
 
 from goeswith.data import Floats, Indices
 from goeswith.signals import TitleSignals
-from goeswith.text import Title, same_sort, words_of
+from goeswith.text import Title, words_of
 from goeswith.text.likeness import is_name
+from goeswith.text.titles import one_sort
 from goeswith.text.uses import Roles, Use, roles_of, shared_use, uses
 
 # Cosines with a use's intent at which a product that the lexicon lacks points to it, or goes along.
@@ -35,15 +36,16 @@ class Purposes:
     def use(self, items: Indices) -> Use | None:
         """The use that all these products serve, if there is one."""
         products = [self._product(item) for item in items.tolist()]
-        return shared_use([product.roles for product in products], _one_sort(products))
+        alike = one_sort([product.title for product in products])
+        return shared_use([product.roles for product in products], alike)
 
     def coherence(self, items: Indices) -> float:
         if len(items) < 2:
             return 1.0
         products = [self._product(item) for item in items.tolist()]
-        one_sort = _one_sort(products)
-        use = shared_use([product.roles for product in products], one_sort)
-        if one_sort or (use and not use.broad):
+        alike = one_sort([product.title for product in products])
+        use = shared_use([product.roles for product in products], alike)
+        if alike or (use and not use.broad):
             by_nouns = 0.85
         elif use:
             by_nouns = 0.4 if use.varied else 0.5
@@ -86,7 +88,3 @@ class Purposes:
         counts = Counter(word for title in sample for word in set(words_of(title)))
         limit = COMMON_WORD * max(len(sample), SMALLEST_SAMPLE)
         return {word for word, count in counts.items() if count > limit}
-
-
-def _one_sort(products: list[_Product]) -> bool:
-    return all(same_sort(products[0].title, product.title) for product in products)

@@ -16,10 +16,10 @@ FEW_ORDERS = 3
 def plain_intent(alike: Likeness) -> str:
     """The intent of products that serve no known use together."""
     listable = 0 < len(alike.things) <= MOST_IN_AN_INTENT
-    edible = {label for label, t in zip(alike.labels, alike.parsed, strict=True) if t.edible}
+    edible = {title.noun for title in alike.parsed if title.edible}
     nouns = [alike.kind] if alike.kind else alike.things
     things = _prose(
-        alike, [noun if noun in edible or alike.edible else plurals(noun) for noun in nouns]
+        alike, [noun if noun in edible | alike.proper else plurals(noun) for noun in nouns]
     )
     if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
         return (
@@ -50,7 +50,7 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     if not link and count:
         return f"{_subject(alike, '')} were bought together in {held}{doubt}."
     if not link:
-        return f"{_subject(alike, '')} share no clear use, and no order has {each}."
+        return f"{_subject(alike, '')} have no clear link in their titles, and no order has {each}."
     if not total:
         return f"{link}, judging by their titles alone."
     if not count:
@@ -66,7 +66,7 @@ def _link(alike: Likeness, use: Use | None) -> str:
         kind = f"{named} {_prose(alike, [alike.kind])}".strip()
         return f"These are {spelled_number(len(alike.titles))} kinds of {kind}"
     if use:
-        return f"{_subject(alike, named)} go together for {use.intent}"
+        return f"{_subject(alike, named)} go together when {use.intent}"
     if alike.one_sort:
         return f"{_subject(alike, named)} are one sort of thing"
     if named:
@@ -76,11 +76,14 @@ def _link(alike: Likeness, use: Use | None) -> str:
 
 def _subject(alike: Likeness, named: str) -> str:
     if 1 < len(alike.things) <= MOST_IN_A_REASON:
-        words = ["The", named, _prose(alike, alike.things)]
+        article = "" if alike.proper.issuperset(alike.things) else "The"
+        words = [article, "" if alike.proper else named, _prose(alike, alike.things)]
     else:
         words = ["These", spelled_number(len(alike.titles)), named, "products"]
     return " ".join(filter(None, words))
 
 
 def _prose(alike: Likeness, nouns: list[str]) -> str:
-    return alike.speller.prose(listing(nouns).replace("&", "and"))
+    spell = alike.speller
+    cased = [spell.heading(noun) if noun in alike.proper else spell.prose(noun) for noun in nouns]
+    return listing(cased).replace("&", "and")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from goeswith.text import Title
-from goeswith.text.lexicon import nouns
+from goeswith.text.lexicon import is_english, nouns
 from goeswith.text.likeness import Likeness, plurals
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, roles_of, shared_use, uses
-from goeswith.text.words import COLOURS, JOINERS, PADDING
+from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
 MOST_LISTED = 4
@@ -48,7 +48,9 @@ def _for_one_kind(alike: Likeness) -> Iterator[str]:
             f"{designs} {shared} {_several(alike)}",
         )
     ]
-    yield from (f"{shared} {kind} {ending}" for shared in ranges for kind in kinds)
+    # French and German titles keep their own order, with the noun first: "bougie parfumée".
+    order = "{0} {1} {2}" if is_english(alike.kind) or not alike.family else "{1} {0} {2}"
+    yield from (order.format(shared, kind, ending) for shared in ranges for kind in kinds)
     # In a long title, the words that differ are as likely to be features as designs.
     yield from distinct if alike.brief else ()
     yield from (f"{kind} {ending}" for kind in kinds)
@@ -59,20 +61,21 @@ def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator
     """As in "regency tea party set" and "red spotty paper cup & plate set"."""
     ending = "combo" if alike.edible else "set"
     ranges, lists = _ranges(alike), _thing_lists(alike)
-    listed = [f"{things} {ending}" for things in lists]
+    listed = [f"{things.removesuffix(' set')} {ending}" for things in lists]
     particular = [use.name.lower()] if use and not use.broad else []
     broad = [use.name.lower()] if use and use.broad else []
     # Two things are best named outright, and more by what they are for.
     forms = [*listed, *particular] if len(alike.things) == 2 else [*particular, *listed]
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
-    yield from (
-        f"{shared} collection" for shared in ranges if alike.range in shared and alike.range
-    )
+    if alike.range:
+        yield from (f"{shared} collection" for shared in ranges if alike.range in shared)
+    yield from (f"{alike.category} {ending}",) if alike.category and alike.proper else ()
     yield from forms
     yield from (f"{topic} bundle",) if topic else ()
     yield from (things for things in lists if "," in things)
     yield from broad
-    yield from (f"{designs} {form}" for designs in _design_lists(alike) for form in forms + broad)
+    for designs in _design_lists(alike):
+        yield from (f"{designs} {form}" for form in (*particular, *broad) if "&" not in form)
 
 
 def _with_more(alike: Likeness, topics: list[str]) -> Iterator[str]:
@@ -92,16 +95,21 @@ def _several(alike: Likeness) -> str:
 
 def _ranges(alike: Likeness) -> list[str]:
     """What all the titles say, in full and then in part."""
-    short = [phrase for phrase in alike.shared if _is_short(phrase)]
+    short = sorted(
+        filter(_is_short, alike.shared), key=lambda p: (p not in COLOURS, p in MATERIALS)
+    )
     forms = [" ".join(short), alike.range, *short[:1]]
     return [form for form in dict.fromkeys(forms) if form and _is_short(form)]
 
 
 def _thing_lists(alike: Likeness) -> list[str]:
     """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
-    full = dict.fromkeys(title.noun for title in alike.parsed)
-    short = dict.fromkeys(map(_short_noun, alike.parsed))
-    if "" in full or not 1 < len(full) <= MOST_LISTED:
+    products = list(zip(alike.parsed, alike.labels, strict=True))
+    full = dict.fromkeys(title.noun if title.family else label for title, label in products)
+    short = dict.fromkeys(
+        _short_noun(title) if title.family else label for title, label in products
+    )
+    if not alike.things or not 1 < len(full) <= MOST_LISTED:
         return []
     return [_joined(list(form)) for form in (full, short) if len(form) == len(full)]
 

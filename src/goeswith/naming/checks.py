@@ -1,17 +1,16 @@
 """What a name must pass before a shop sees it, whoever wrote it."""
 
-import html
 import re
 from collections.abc import Sequence
 
 from goeswith.text import parse_title, words_of
 from goeswith.text.uses import roles_of, uses
-from goeswith.text.words import JOINERS, WEIGHTS, singular, word_set
+from goeswith.text.words import JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
 
 LONGEST_NAME = 40
 
-_PLAIN = re.compile(r"[^\W_](?:[^\W_]|[ &'’,:!-])*")
-_POSSESSIVE = re.compile(r"['’]s?\b|['’] ")
+_PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &',:!-])*")
+_POSSESSIVE = re.compile(r"'s\b|'")
 _AMOUNTS = (WEIGHTS - {"l", "pound"}) | {"dozen", "multipack", "pcs", "count"}
 _COUNTS = {"duo": 2, "pair": 2, "two": 2, "trio": 3, "three": 3, "four": 4, "quartet": 4, "five": 5}
 # Words that promise nothing about any product (model-written).
@@ -74,4 +73,4 @@ def _implied(titles: Sequence[str], context: Sequence[str]) -> list[str]:
 
 
 def _stems(text: str) -> list[str]:
-    return [singular(word) for word in words_of(_POSSESSIVE.sub(" ", html.unescape(text).lower()))]
+    return [singular(word) for word in words_of(_POSSESSIVE.sub("", readable(text).lower()))]

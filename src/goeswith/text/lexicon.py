@@ -54,6 +54,12 @@ def compound_ending(word: str) -> Noun | None:
     return None
 
 
+def is_english(noun: str) -> bool:
+    """Whether a phrase ends in a listed English noun, so that an "s" would make its plural."""
+    found = nouns().get(_letters(noun)) or nouns().get(noun.rpartition(" ")[2])
+    return found is not None and not found.foreign
+
+
 def _letters(text: str) -> str:
     return text.replace(" ", "").replace("-", "")
 

@@ -1,41 +1,43 @@
 """What a few titles have in common and what tells them apart, in their own lower-case words."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 from typing import TypeAlias
 
 import numpy as np
 
 from goeswith.data import Catalogue, Indices
-from goeswith.text.lexicon import WEAK, nouns
+from goeswith.text.lexicon import WEAK, is_english, nouns
 from goeswith.text.spelling import SHOWN_WORD, Speller
-from goeswith.text.titles import Title, parse_title, same_sort
+from goeswith.text.titles import Title, one_sort, parse_title
 from goeswith.text.words import (
+    AND,
     AUDIENCES,
     DESCRIBING,
     JOINERS,
     MATERIALS,
     MOODS,
+    PACKAGING,
     PACKS,
     PADDING,
     SIZES,
     plural,
+    readable,
     singular,
 )
 
 Phrase: TypeAlias = tuple[str, ...]
 
 _TOKEN = re.compile(rf"{SHOWN_WORD.pattern}|\S")
-_AND = {"and": "&", "+": "&", "und": "&", "et": "&"}
 _OTHER_PRODUCT = frozenset({"for", "with", "fits", "compatible", "für", "mit", "pour", "avec"})
 _SILENT = JOINERS | PACKS | PADDING | SIZES
 # Past this many words, a title is a list of features and keywords.
 _TELLING_WORDS = 12
 _BRIEF_WORDS = 7
+_OWN_NAME_WORDS = 3
 
 
 class Likeness:
@@ -61,7 +63,7 @@ class Likeness:
 
     @cached_property
     def one_sort(self) -> bool:
-        return bool(self.parsed) and all(same_sort(self.parsed[0], other) for other in self.parsed)
+        return one_sort(self.parsed)
 
     @cached_property
     def family(self) -> str:
@@ -82,27 +84,44 @@ class Likeness:
     @cached_property
     def kind(self) -> str:
         """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
-        if len(self.titles) < 2 or not self.one_sort:
+        if len(self.titles) < 2 or not (self.one_sort and all(self.labels)):
             return ""
-        labels, heads = set(self.labels), {title.head for title in self.parsed}
-        return labels.pop() if len(labels) == 1 else heads.pop() if len(heads) == 1 else ""
+        if len(set(self.labels)) == 1:
+            return self.labels[0]
+        everywhere = set.intersection(*({t.head, *map(singular, t.words)} for t in self.parsed))
+        return next((title.head for title in self.parsed if title.head in everywhere), "")
 
     @cached_property
     def labels(self) -> list[str]:
-        """What each product is, in the singular: "teacup & saucer"."""
-        return [_label(*product) for product in zip(self.parsed, self._tokens, strict=True)]
+        """What each product is, in the singular: "teacup & saucer".
+
+        A noun that the lexicon lacks is a guess, trusted only where every title agrees on it.
+        Otherwise a short title stands for itself, and a long one gets no label.
+        """
+        agreed = len(self.titles) > 1 and self.one_sort
+        return [
+            _label(title, tokens) if title.family or agreed else _own_name(tokens)
+            for title, tokens in zip(self.parsed, self._tokens, strict=True)
+        ]
+
+    @cached_property
+    def proper(self) -> set[str]:
+        """The labels that are a title's own words, not a noun."""
+        products = zip(self.labels, self.parsed, strict=True)
+        return {label for label, title in products if not (title.family or self.kind)}
 
     @cached_property
     def things(self) -> list[str]:
         """Each label once, in the plural if there are several; empty if any product has none."""
         if not all(self.labels):
             return []
-        counts = Counter(self.labels)
+        labels = [label.partition(" & ")[0] for label in self.labels]
+        counts = Counter(labels)
         # Foods are left as their titles have them, since many have no plural.
         many = {
             label
-            for label, title in zip(self.labels, self.parsed, strict=True)
-            if title.many or (counts[label] > 1 and not title.edible)
+            for label, title in zip(labels, self.parsed, strict=True)
+            if title.family and (title.many or (counts[label] > 1 and not title.edible))
         }
         return [plurals(label) if label in many else label for label in counts]
 
@@ -148,8 +167,11 @@ class Likeness:
 
     @cached_property
     def _phrases(self) -> list[list[Phrase]]:
-        products = zip(self._tokens, self.labels, strict=True)
-        return [_descriptions(tokens, label) for tokens, label in products]
+        labels = ("" if label in self.proper else label for label in self.labels)
+        return [
+            _descriptions(tokens, label if self.kind in label else self.kind)
+            for tokens, label in zip(self._tokens, labels, strict=True)
+        ]
 
 
 def is_name(word: str) -> bool:
@@ -162,12 +184,11 @@ def is_name(word: str) -> bool:
 
 
 def plurals(label: str) -> str:
-    return " & ".join(map(plural, label.split(" & ")))
+    return " & ".join(plural(noun) if is_english(noun) else noun for noun in label.split(" & "))
 
 
 def _tokens(title: str) -> list[str]:
-    found = _TOKEN.findall(html.unescape(title[:400]).lower().replace("’", "'"))
-    return [_AND.get(token, token) for token in found]
+    return ["&" if token in AND else token for token in _TOKEN.findall(readable(title).lower())]
 
 
 def _label(title: Title, tokens: list[str]) -> str:
@@ -178,9 +199,18 @@ def _label(title: Title, tokens: list[str]) -> str:
             partner = nouns().get(then) if after == "&" else None
             if partner and partner.family == title.family and not (partner.foreign or title.edible):
                 return f"{title.noun} & {partner.text}"
-            if after == "kit":
-                return f"{title.noun} kit"
-    return title.noun
+            return f"{title.noun} kit" if after == "kit" else title.noun
+    # Otherwise an unknown head is part of a stock code.
+    return title.noun if title.family else ""
+
+
+def _own_name(tokens: list[str]) -> str:
+    """The first clause without amounts and codes, if it is short: "ticket to ride"."""
+    clause = takewhile(SHOWN_WORD.fullmatch, dropwhile(lambda t: not t[0].isalpha(), tokens))
+    words = [word for word in clause if word not in PACKS and not any(map(str.isdigit, word))]
+    words = list(dropwhile(JOINERS.__contains__, words))
+    tells = 0 < len(words) <= _OWN_NAME_WORDS and not set(words) <= _SILENT
+    return " ".join(words) if tells and words[-1] not in JOINERS else ""
 
 
 def _descriptions(tokens: list[str], label: str) -> list[Phrase]:
@@ -197,7 +227,10 @@ def _descriptions(tokens: list[str], label: str) -> list[Phrase]:
         stem = singular(letters)
         return stem in parts or whole.startswith(stem) or whole.endswith((stem, letters))
 
-    return _trimmed(_between(tokens[:end], set(filter(is_silent, tokens))))
+    containers = {
+        token for token, after in pairwise(tokens) if after == "of" and token in PACKAGING
+    }
+    return _trimmed(_between(tokens[:end], {*filter(is_silent, tokens), *containers}))
 
 
 def _between(words: Iterable[str], gaps: set[str]) -> Iterator[Phrase]:

@@ -1,20 +1,21 @@
 """Writing a title's words back out: in lists, and in the right letter case."""
 
-import html
 import re
 from collections.abc import Iterable, Sequence
 
 from goeswith.text.lexicon import nouns
-from goeswith.text.words import DESCRIBING
+from goeswith.text.words import DESCRIBING, LETTERS, readable
 
 # A word as it is shown, with its apostrophes and hyphens: "men's", "t-light".
-SHOWN_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+SHOWN_WORD = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*")
 _MINOR = frozenset({"a", "an", "and", "of", "for", "the", "in", "on", "to", "with", "de", "à"})
 _KNOWN = (
     "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP MacBook "
     "microSD PC PlayStation RAM SD SLR SPF SSD TV UK USA USB UV VGA"
 )
-_SPELLINGS = {word.lower(): word for word in _KNOWN.split()}
+_SPELLINGS = {word.lower(): word for word in _KNOWN.split()} | {
+    f"{who}s": f"{who.capitalize()}'s" for who in ("men", "women", "child", "children")
+}
 _LONGEST_ACRONYM = 4
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -25,7 +26,7 @@ class Speller:
     def __init__(self, titles: Iterable[str]) -> None:
         self._spellings = dict(_SPELLINGS)
         for title in titles:
-            words = SHOWN_WORD.findall(html.unescape(title))
+            words = SHOWN_WORD.findall(readable(title))
             # Where most words are in capitals, capitals say nothing about any one of them.
             if 2 * sum(word.isupper() for word in words) < len(words):
                 for word in filter(_has_own_case, words):

@@ -17,6 +17,7 @@ class Use:
     name: str  # "Tea Party Set"
     broad: bool
     varied: bool
+    pairing: bool
 
 
 class Roles(NamedTuple):
@@ -29,7 +30,7 @@ class Roles(NamedTuple):
 @cache
 def uses() -> list[Use]:
     return [
-        Use(intent, str(entry["name"]), "broad" in entry, "varied" in entry)
+        Use(intent, str(entry["name"]), "broad" in entry, "varied" in entry, "pairing" in entry)
         for intent, entry in _table().items()
     ]
 
@@ -58,9 +59,10 @@ def shared_use(products: Sequence[Roles], one_sort: bool) -> Use | None:
         bit = fitting & -fitting
         fitting ^= bit
         use = uses()[bit.bit_length() - 1]
-        rank = (not use.broad, sum(bool(roles.core & bit) for roles in products))
-        if rank > most and not (one_sort and use.varied):
-            best, most = use, rank
+        cores = sum(bool(roles.core & bit) for roles in products)
+        lacking = (use.varied and one_sort) or (use.pairing and cores == len(products))
+        if not lacking and (not use.broad, cores) > most:
+            best, most = use, (not use.broad, cores)
     return best
 
 

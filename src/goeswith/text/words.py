@@ -2,8 +2,12 @@
 
 import html
 import re
+import unicodedata
 
 _WORD = re.compile(r"[^\W_]+")
+# A word of `readable` text. Python's \w leaves out the vowel signs of Indic scripts and Thai.
+LETTERS = r"[\w\u0900-\u0eff]+"
+_LONGEST_TITLE = 400
 _IRREGULAR = {"knife": "knives", "loaf": "loaves", "scarf": "scarves", "shelf": "shelves",
               "mouse": "mice", "leaf": "leaves", "cactus": "cacti"}  # fmt: skip
 _REGULAR = {many: one for one, many in _IRREGULAR.items()}
@@ -31,6 +35,7 @@ PACKS = WEIGHTS | word_set("""
     set sets pack packs pk pkt pc pcs piece pieces count ct pair pairs dozen bundle lot multipack
     assorted asstd x cm mm inch inches ft feet foot meter meters metre metres gb tb mah stück
 """)
+PACKAGING = word_set("bag box bottle jar tin pouch tube container cup")
 MATERIALS = word_set("""
     wood wooden metal steel stainless iron cast brass copper zinc aluminium aluminum enamel glass
     ceramic porcelain stoneware china bone plastic acrylic silicone rubber paper felt fabric cotton
@@ -45,7 +50,7 @@ AUDIENCES = word_set("""
 PADDING = word_set("""
     new best great quality high premium genuine official original deluxe super ultra pro plus free
     design designs style styles pattern colour color colours colors coloured colored multi shape
-    shaped type model brand series edition version range collection variety flavor flavour
+    shaped finish type model brand series edition version range collection variety flavor flavour
     flavored flavoured flavors flavours compatible replacement universal standard sale item product
     products packaging retail frustration dark light pale bright hot up all one two three no not
     de la le les du des et der die das und
@@ -53,9 +58,10 @@ PADDING = word_set("""
 # Fine in a name, but products that share only these are not one range.
 MOODS = word_set("""
     vintage retro classic modern antique traditional luxury organic natural fresh pure gluten vegan
-    handmade fancy casual fashion soft slim long short round square hanging portable wireless
+    handmade jumbo fancy casual fashion soft slim long short round square hanging portable wireless
     digital electric mixed whole ground frozen canned dried instant sweet home bio
 """)
+AND = word_set("and & + und et")
 JOINERS = word_set("a an and or the to of for with in on by from at w my your our is it n")
 # Words that may follow the noun, as in "Clock Green Large", without being it.
 DESCRIBING = COLOURS | SIZES | PACKS | MATERIALS | AUDIENCES | PADDING | MOODS | JOINERS
@@ -64,6 +70,12 @@ DESCRIBING = COLOURS | SIZES | PACKS | MATERIALS | AUDIENCES | PADDING | MOODS |
 def words_of(text: str) -> list[str]:
     """Every run of letters and digits, in lower case."""
     return _WORD.findall(html.unescape(text).lower())
+
+
+def readable(title: str) -> str:
+    """The start of a title, with one way of writing each accent, apostrophe and space."""
+    text = unicodedata.normalize("NFC", html.unescape(title[:_LONGEST_TITLE]))
+    return text.replace("’", "'").replace("`", "'").replace("_", " ")
 
 
 def plural(noun: str) -> str:

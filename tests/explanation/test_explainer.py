@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+
+from goeswith.explanation import IntentExplainer
+from goeswith.signals import Signals
+from tests.explanation.contract import ExplainerContract, labelled_signals
+from tests.shops import make_shop
+
+TEA = ["ORCHARD TEAPOT", "ORCHARD MILK JUG PINK", "ORCHARD SUGAR BOWL"]
+
+
+def fitted(titles, baskets=(), encoder=None, **more):
+    shop = make_shop({str(n): title for n, title in enumerate(titles)}, baskets, **more)
+    return IntentExplainer().fit(Signals(shop, encoder))
+
+
+def explained(titles, baskets=(), **more):
+    return fitted(titles, baskets, **more).explain(np.arange(len(titles)))
+
+
+class TestIntentExplainer(ExplainerContract):
+    @pytest.fixture
+    def method(self):
+        return IntentExplainer()
+
+
+@pytest.mark.parametrize(
+    ("titles", "intent"),
+    [
+        (TEA, "serving afternoon tea"),
+        (["Teekanne Rosen 1 l", "Zuckerdose Rosen"], "serving afternoon tea"),
+        (["Sandwich", "Cola"], "having lunch"),
+        (["Strap for Nikon Cameras", "SD Card 64GB"], "taking photos"),
+        (["Pine Christmas Star", "Pine Christmas Garland"], "decorating for Christmas"),
+        (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
+        (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "trying different kinds of sugar"),
+        (["Orchard Umbrella", "Orchard Mug"], "collecting the Orchard range"),
+        (["Claw Hammer", "Jasmine Rice"], "buying hammers and rice"),
+        (["Catan", "Ticket to Ride"], "buying Catan and Ticket to Ride"),
+        (["", ""], "buying these products together"),
+    ],
+)
+def test_intents_without_labels(titles, intent):
+    assert explained(titles).intent == intent
+
+
+def test_one_product_that_does_not_fit_rules_a_use_out():
+    assert "tea" not in explained(["Teapot", "Milk Jug", "Claw Hammer"]).intent.split()
+
+
+def test_a_shared_category_is_the_intent_of_untitled_products():
+    found = explained(["", ""], categories=["Home > Bath > Taps", "Home > Bath > Tiles"])
+    assert found.intent == "shopping for bath"
+
+
+def test_the_encoder_places_a_product_that_the_lexicon_lacks(minilm):
+    explainer = fitted(["Campfire Bellows", "Dome Tent"], encoder=minilm)
+    assert explainer.intent(np.arange(2)) == "going camping"
+
+
+@pytest.mark.parametrize(
+    ("baskets", "ending"),
+    [
+        ([], "judging by their titles alone."),
+        ([["0", "1"], ["2"]], "though no order has all three yet."),
+        ([["0", "1", "2"], ["0"]], "though only 1 order has all three."),
+        ([["0", "1", "2"]] * 4 + [["3"]] * 9, "and 4 orders have all three."),
+        (
+            [["0", "1", "2"]] * 3 + [["0", "1"], ["1", "2"], ["0", "2"]] * 9,
+            "and 3 orders have all three, no more than chance would give.",
+        ),
+    ],
+)
+def test_the_reason_says_what_the_orders_hold(baskets, ending):
+    reason = fitted([*TEA, "Mop"], baskets).explain(np.arange(3)).reason
+    link = "The Orchard milk jug, sugar bowl and teapot go together when serving afternoon tea"
+    assert reason == f"{link}, {ending}"
+
+
+def test_the_reason_claims_no_link_between_unrelated_titles():
+    titles = ["Claw Hammer", "Lipstick"]
+    assert "no clear link" in explained(titles).reason
+    bought = explained(titles, [["0", "1"]] * 3)
+    assert bought.reason == "The hammer and lipstick were bought together in 3 orders."
+
+
+def test_coherence_ranks_a_use_over_a_range_over_strangers():
+    explainer = fitted(["LED Torch", "AA Batteries", "Orchard Mop", "Orchard Scarf", "Lipstick"])
+    use, named, odd_one_out, strangers = (
+        explainer.coherence(np.array(items)) for items in ([0, 1], [2, 3], [0, 1, 4], [2, 4])
+    )
+    assert 1 >= use > named > 0.5 > 0.2 > max(odd_one_out, strangers) >= 0
+
+
+def test_the_shop_s_own_brand_is_no_range():
+    titles = ["Acme Heavy Floor Mop", "Acme Matte Red Lipstick"]
+    wide = fitted([*titles, *(f"Acme Mug {n}" for n in range(50))])
+    assert wide.coherence(np.arange(2)) < 0.3 < fitted(titles).coherence(np.arange(2))
+
+
+def test_a_labelled_bundle_keeps_its_label_and_unlike_ones_ignore_it():
+    titles = [*TEA, "Dome Tent", "Sleeping Bag"]
+    explainer = fitted(titles, bundles=[(["0", "1"], "  MOTHER'S DAY. ", None)])
+    assert explainer.intent(np.array([1, 0])) == "mother's day"
+    assert explainer.intent(np.array([3, 4])) == "going camping"
+
+
+def test_labels_teach_it_to_name_products_that_no_label_names():
+    nouns = ["mug", "pen", "lamp", "vase", "belt", "ring", "rug", "hat", "soap", "tray", "mirror"]
+    titles = [f"{colour} Acme {noun}" for noun in nouns for colour in ("Red", "Blue")]
+    bundles = [([str(2 * n), str(2 * n + 1)], noun, None) for n, noun in enumerate(nouns[:-1])]
+    assert fitted(titles, bundles=bundles).intent(np.array([20, 21])) in ("mirror", "mirrors")
+
+
+def test_labels_work_without_titles():
+    bundles = [(["0", "1"], "gifts", None), (["3", "4"], "repairs", None)]
+    assert fitted([""] * 6, bundles=bundles).intent(np.array([3, 4, 5])) == "repairs"
+
+
+def test_restore_gives_the_same_intents():
+    signals = labelled_signals()
+    restored = IntentExplainer().restore(signals, IntentExplainer().fit(signals).state())
+    assert restored.intent(np.array([6, 7, 8])) == "new baby"

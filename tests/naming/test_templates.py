@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goeswith.explanation import IntentExplainer
+from goeswith.naming import TemplateNamer, faults
+from tests.naming.contract import NamerContract, signals_of
+
+
+def named(titles, intent="", n=1, **products):
+    return (
+        TemplateNamer().fit(signals_of(titles, **products)).names(np.arange(len(titles)), intent, n)
+    )
+
+
+class TestTemplateNamer(NamerContract):
+    @pytest.fixture
+    def method(self):
+        return TemplateNamer()
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        ("ORCHARD TEAPOT; ORCHARD MILK JUG PINK; ORCHARD SUGAR BOWL", "Orchard Tea Party Set"),
+        (
+            "SET/8 GOLD DOT PAPER CUPS; SET/8 GOLD DOT PAPER PLATES",
+            "Gold Dot Paper Cup & Plate Set",
+        ),
+        ("WALL CLOCK HARBOUR RED; WALL CLOCK HARBOUR BLUE", "Harbour Wall Clock Duo"),
+        ("Lunch Bag - Fox; Lunch Bag - Owl; Lunch Bag - Hare", "Fox, Hare & Owl Lunch Bag Trio"),
+        ("FERN TEACUP AND SAUCER RED; FERN TEACUP AND SAUCER BLUE", "Fern Teacup & Saucer Duo"),
+        ("DeWalt DCD771 18V Drill; DeWalt 18V 4.0Ah Battery", "DeWalt Battery & Drill Set"),
+        ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
+        ("Cola; Sandwich", "Cola & Sandwich Combo"),
+        ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie Parfumée Duo"),
+        ("Catan; Ticket to Ride", "Catan & Ticket to Ride Set"),
+        ("SKU-10023; SKU-99811", "Better Together Bundle"),
+    ],
+)
+def test_best_names(titles, name):
+    assert named(titles.split("; ")) == [name]
+
+
+def test_the_dearest_product_is_named_first():
+    assert named(["AA Batteries", "LED Torch"], prices=np.array([3, 20])) == ["Torch & Battery Set"]
+
+
+def test_a_brand_that_one_product_lacks_is_not_claimed():
+    assert named(["Orchard Teapot", "Orchard Milk Jug", "Sugar Bowl"]) == ["Tea Party Set"]
+
+
+def test_the_shop_s_own_intent_or_category_names_what_titles_cannot():
+    assert named(["", ""], "mother's day") == ["Mother's Day Bundle"]
+    assert named(["Catan", "Azul"], categories=["Toys > Board Games"] * 2) == ["Board Games Set"]
+
+
+def test_later_names_tell_similar_bundles_apart():
+    designs = ["Fox", "Owl", "Hare", "Wren", "Otter", "Stoat"]
+    namer = TemplateNamer().fit(signals_of([f"Meadow Lunch Bag {design}" for design in designs]))
+    first, second = (namer.names(np.arange(start, start + 4), "", 3) for start in (0, 2))
+    assert first[0] == second[0] == "Meadow Lunch Bag Collection"
+    assert set(first[1:]).isdisjoint(second)
+
+
+WORDS = st.sampled_from(
+    [
+        "Mug",
+        "TEAPOT",
+        "for",
+        "&",
+        "of",
+        "Set",
+        "12",
+        "X-200",
+        "é",
+        "茶",
+        "-",
+        "(",
+        "Kit",
+        "<b>",
+        "'s",
+    ]
+)
+
+
+@given(
+    st.lists(
+        st.lists(WORDS | st.text(max_size=8), max_size=6).map(" ".join), min_size=1, max_size=5
+    )
+)
+def test_any_titles_get_an_intent_and_publishable_names(titles):
+    explanation = IntentExplainer().fit(signals_of(titles)).explain(np.arange(len(titles)))
+    names = named(titles, explanation.intent, 12)
+    assert explanation.reason.endswith(".")
+    assert len(names) == 12
+    assert not any(faults(name, titles, explanation.intent) for name in names)
