@@ -14,10 +14,14 @@ LINES_PER_PART = 1_000_000
 PLANTED_SHARE = 0.05  # of orders
 KEPT_SHARE = 0.9  # of a planted bundle's products, in one order
 
-_LOOKS = ["Blue", "Red", "Green", "Ivory", "Slate", "Amber", "Striped", "Floral", "Plain", "Rustic", "Classic", "Slim"]
-_MATERIALS = ["Oak", "Steel", "Linen", "Glass", "Brass", "Cotton", "Bamboo", "Enamel", "Leather", "Wool"]
-_THINGS = ["Teapot", "Mug", "Plate", "Bowl", "Jug", "Lamp", "Cushion", "Blanket", "Candle", "Vase", "Clock", "Mirror", "Basket", "Notebook", "Pen", "Wallet", "Belt", "Scarf", "Gloves", "Hat", "Trowel", "Planter", "Lantern", "Tray", "Knife", "Spoon", "Apron", "Towel", "Brush", "Comb", "Stool", "Shelf", "Hook", "Frame", "Rug", "Bottle", "Flask", "Kettle", "Pan", "Whisk"]
-_SYLLABLES = ["al", "bor", "cam", "del", "en", "far", "gil", "hol", "is", "jor", "kel", "lum", "mar", "nor", "os", "pel", "ros", "sel", "tam", "ver"]
+_LOOKS = "Blue Red Green Ivory Slate Amber Striped Floral Plain Rustic Classic Slim".split()
+_MATERIALS = "Oak Steel Linen Glass Brass Cotton Bamboo Enamel Leather Wool".split()
+_THINGS = (
+    "Teapot Mug Plate Bowl Jug Lamp Cushion Blanket Candle Vase Clock Mirror Basket Notebook "
+    "Pen Wallet Belt Scarf Gloves Hat Trowel Planter Lantern Tray Knife Spoon Apron Towel Brush "
+    "Comb Stool Shelf Hook Frame Rug Bottle Flask Kettle Pan Whisk"
+).split()
+_SYLLABLES = ("al bor cam del en far gil hol is jor kel lum mar nor os pel ros sel tam ver").split()
 
 
 def write_shop(folder: Path, lines: int, products: int, bundles: int) -> None:

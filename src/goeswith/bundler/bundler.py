@@ -211,10 +211,6 @@ class Bundler:
     def completer(self) -> BlendedCompleter:
         return self._tasks.completer
 
-    @completer.setter
-    def completer(self, fitted: BlendedCompleter) -> None:
-        self._tasks.completer = fitted
-
     @property
     def ranker(self) -> BlendedRanker:
         return self._offer.ranker

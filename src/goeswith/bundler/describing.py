@@ -7,8 +7,8 @@ from goeswith.bundler.tasks import Tasks
 from goeswith.data import Bundle, Evidence, Indices, bundle_id
 from goeswith.discovery import kind_of, sorts_in
 from goeswith.naming import Namer
+from goeswith.naming.checks import LONGEST_NAME
 
-MAX_NAME = 40
 NAMES_TRIED = 12
 
 
@@ -31,7 +31,7 @@ def _describe(
     explanation = tasks.explainer.explain(items)
     name = namer.names(items, explanation.intent, 1)[0]
     if name.casefold() in used:
-        numbered = (f"{name[: MAX_NAME - 8].rstrip()} No. {number}" for number in count(2))
+        numbered = (f"{name[: LONGEST_NAME - 8].rstrip()} No. {number}" for number in count(2))
         options = chain(namer.names(items, explanation.intent, NAMES_TRIED), numbered)
         name = next(option for option in options if option.casefold() not in used)
     return Bundle(

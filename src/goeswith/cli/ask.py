@@ -12,6 +12,7 @@ from goeswith.cli.terminal import note, print_json, print_table, say
 if TYPE_CHECKING:
     from goeswith.bundler import Bundler
     from goeswith.data import Bundle
+    from goeswith.review import Review
 
 app = typer.Typer()
 
@@ -27,10 +28,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @app.command()
 def detect(folder: Folder, items: Items, as_json: AsJson = False) -> None:
     """Find the bundles within a cart."""
-    model = _open(folder)
-    bundles = model.detect(items)
+    review = _open(folder)
+    model, bundles = review.model, review.detect(items)
     if as_json:
-        print_json({"bundles": [asdict(bundle) for bundle in bundles]})
+        print_json({"bundles": [asdict(entry.bundle) for entry in bundles]})
     elif bundles:
         rows = [(b.name, b.intent, f"{b.confidence:.0%}", _members(b, model)) for b in bundles]
         print_table(["Bundle", "Intent", "Confidence", "Products"], rows)
@@ -47,8 +48,8 @@ def complete(
     as_json: AsJson = False,
 ) -> None:
     """Suggest products to add to a cart."""
-    model = _open(folder)
-    suggestions = model.complete(items or [], k, intent=intent)
+    review = _open(folder)
+    model, suggestions = review.model, review.complete(items or [], k, intent=intent)
     if as_json:
         print_json({"suggestions": [asdict(suggestion) for suggestion in suggestions]})
     elif suggestions:
@@ -67,9 +68,7 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """Rank the shop's bundles for a customer, a cart or both."""
-    from goeswith.review import Review
-
-    review = Review.open(folder)
+    review = _open(folder)
     model, ranked = review.model, review.rank(customer, items, k)
     if customer is not None and model.shop.customers.find(customer) is None:
         note(f"The customer {customer!r} is unknown, so this ranking uses no history.")
@@ -85,7 +84,7 @@ def rank(
 @app.command()
 def explain(folder: Folder, items: Items, as_json: AsJson = False) -> None:
     """Say what a set of products is for, and why they belong together."""
-    explanation = _open(folder).explain(items)
+    explanation = _open(folder).model.explain(items)
     if as_json:
         print_json(asdict(explanation))
     else:
@@ -113,10 +112,11 @@ def name(
             say(one)
 
 
-def _open(folder: Path) -> "Bundler":
+def _open(folder: Path) -> "Review":
+    """The model as the service has it, with the owner's decisions and the latest stock."""
     from goeswith.review import Review
 
-    return Review.open(folder).model
+    return Review.open(folder)
 
 
 def _title(item: str, model: "Bundler") -> str:

@@ -13,6 +13,7 @@ from goeswith.workers import map_parts
 
 # A set grows only by a product that this share of its orders hold too.
 MIN_RETENTION = 0.25
+TIGHT_RETENTION = 0.7
 GROWTHS_PER_SET = 2
 PAIRS_PER_PRODUCT = 12
 # Bounds the memory that one part needs, in matrix entries.
@@ -25,6 +26,7 @@ class Candidates:
 
     items: Indices  # a row of ascending product numbers for each set
     votes: Sparse  # sets by the sample's orders: the latest order of each voice that bought it
+    tight: Mask  # whether nearly everyone who buys the rest of the set buys all of it
 
 
 def find_candidates(
@@ -124,7 +126,8 @@ def _test_and_grow(
     taken = sample.shares[sets].sum(axis=1)
     chance = chance_of_joining(other_lines[rows], sample.shares[added], taken[rows])
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
-    return Candidates(sets, votes), grown, np.column_stack([chance, orders[rows]])
+    tight = orders >= TIGHT_RETENTION * chances[passed, 1]
+    return Candidates(sets, votes, tight), grown, np.column_stack([chance, orders[rows]])
 
 
 def _in_all(matrix: Sparse, sets: Indices) -> Sparse:

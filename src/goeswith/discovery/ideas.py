@@ -15,6 +15,8 @@ from goeswith.signals import Signals
 
 TRIES_PER_IDEA = 3
 GROWN_SIZE = 4
+# With no orders to vouch for an idea, its titles must show a shared use or range.
+MIN_COHERENCE = 0.55
 # A product in this many orders has had its chance to show what it goes with.
 WELL_TRIED = 30
 SMALL_ORDER = 10
@@ -44,6 +46,7 @@ def find_ideas(
                 if (
                     rules.fits(items, catalogue)
                     and shortlist.admits(found.items)
+                    and coherence(items) >= MIN_COHERENCE
                     and not ledger.backs(items)
                 ):
                     shortlist.add(found.items)

@@ -52,14 +52,14 @@ def search(
     seeds = max(FEWEST_SEEDS, SEEDS_PER_BUNDLE * top)
     candidates = find_candidates(sample, allowed, boost, seeds, rules.max_size)
 
-    def appeal_of(items: Indices) -> Appeal:
+    def appeal_of(items: Indices, tight: bool) -> Appeal:
         sorts = sorts_in(items, titles)
         factor = float(rules.fits(items, catalogue))
-        factor *= INCOHERENT_APPEAL + (1 - INCOHERENT_APPEAL) * coherence(items)
         if kind_of(sorts) == "collection":
             factor *= COLLECTION_APPEAL
-        if 1 < len(sorts) < len(items):
-            factor *= MIXED_APPEAL
+        if not tight or len(items) == 2:  # titles don't break up what shoppers keep whole
+            factor *= INCOHERENT_APPEAL + (1 - INCOHERENT_APPEAL) * coherence(items)
+            factor *= MIXED_APPEAL if 1 < len(sorts) < len(items) else 1
         return Appeal(factor, frozenset(filter(None, (titles.parsed(i).head for i in items))))
 
     chosen = select(candidates, sample.weights, boost, appeal_of, shortlist, top)

@@ -36,7 +36,7 @@ def select(
     candidates: list[Candidates],
     weights: Floats,
     boost: Floats,
-    appeal_of: Callable[[Indices], Appeal],
+    appeal_of: Callable[[Indices, bool], Appeal],
     shortlist: Shortlist,
     top: int,
 ) -> list[Indices]:
@@ -44,6 +44,7 @@ def select(
     weights = weights.copy()
     sets = [items for level in candidates for items in level.items]
     votes = [row_of(level.votes, row) for level in candidates for row in range(len(level.items))]
+    tight = [one for level in candidates for one in level.tight.tolist()]
     scales = [scale for level in candidates for scale in _scales(level, boost).tolist()]
 
     def ceiling(number: int) -> float:
@@ -61,7 +62,7 @@ def select(
         if not shortlist.admits(members):
             continue
         if number not in appeals:
-            appeals[number] = appeal_of(sets[number])
+            appeals[number] = appeal_of(sets[number], tight[number])
         appeal = appeals[number]
         if not appeal.factor:
             continue
