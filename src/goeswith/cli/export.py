@@ -29,8 +29,8 @@ def export(
 ) -> None:
     """Write the approved bundles as drafts for a shop's platform, or as a plain file."""
     from goeswith import export as exports
-    from goeswith.review import Review
     from goeswith.export.replacing import replacing
+    from goeswith.review import Review
 
     if to == "xlsx" and out is None and sys.stdout.isatty():
         raise typer.BadParameter("a workbook can't be shown here: name a file with --out.")

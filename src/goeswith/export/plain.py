@@ -5,13 +5,13 @@ import json
 from collections.abc import Sequence
 
 from goeswith.data import Catalogue
-from goeswith.report import sheet
+from goeswith.report.sheet import COLUMNS, sheet
 from goeswith.review import Entry, Proposals
 from goeswith.review.proposals import FORMAT
 
 
 def as_csv(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
-    return sheet.sheet(Proposals(bundles=bundles)), []
+    return sheet(Proposals(bundles=bundles)), []
 
 
 def as_json(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
@@ -25,8 +25,8 @@ def as_workbook(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, 
 
     tables: dict[str, list[Sequence[object]]] = {
         "Bundles": [
-            list(sheet.COLUMNS),
-            *([cell(entry) for cell in sheet.COLUMNS.values()] for entry in bundles),
+            list(COLUMNS),
+            *([cell(entry) for cell in COLUMNS.values()] for entry in bundles),
         ],
         "Products": [
             ("bundle", "name", "item", "title", "price"),

@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from goeswith.data import InputError, Listing
+from goeswith.export.shopify import COMPLEMENTARY
+
+
+def listing(handle, title=None, linked=(), sku=""):
+    return Listing("shopify", handle, sku, title or handle.title(), linked)
+
+
+def links(rows):
+    return {row["Handle"]: row[COMPLEMENTARY] for row in rows}
+
+
+def test_a_bundle_becomes_an_unpublished_draft_at_its_price(entry, exported):
+    (row,), _ = exported("shopify", [entry("a", "b", name="Crème Brûlée Cook's Set")])
+    assert (row["Status"], row["Published"]) == ("draft", "false")
+    assert (row["Variant Price"], row["Variant Compare At Price"]) == ("26.99", "30.00")
+    assert (row["Option1 Name"], row["Option1 Value"]) == ("Title", "Default Title")
+    assert row["Handle"].startswith("creme-brulee-cooks-set-")
+
+
+def test_handles_and_skus_differ_whatever_the_names(entry, exported):
+    bundles = [entry("a", "b"), entry("a", "c"), entry("b", "c", name="茶器")]
+    rows, _ = exported("shopify", bundles, tea=listing("tea-set"))
+    assert len({row["Handle"] for row in rows} | {"tea-set"}) == 4
+    assert len({row["Variant SKU"] for row in rows}) == 3
+    assert all(re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", row["Handle"]) for row in rows)
+
+
+@pytest.mark.parametrize("kept", ["handle", "sku"])
+def test_a_bundle_imported_earlier_is_not_made_a_draft_again(entry, exported, kept):
+    (first,), _ = exported("shopify", [entry("a", "b")])
+    live = listing(first["Handle"]) if kept == "handle" else listing("x", sku=first["Variant SKU"])
+    bundles = [entry("a", "b", name="Renamed"), entry("c", "d", name="Other")]
+    rows, notes = exported("shopify", bundles, live=live)
+    assert [row["Title"] for row in rows] == ["Other"]
+    assert "'Renamed' is left out" in notes
+    with pytest.raises(InputError, match="already a product"):
+        exported("shopify", bundles[:1], live=live)
+
+
+def test_a_missing_price_is_pointed_out(entry, exported):
+    (row,), notes = exported("shopify", [entry("a", "b", price=None)])
+    assert row["Variant Price"] == ""
+    assert "has no price" in notes
+
+
+def test_the_shops_text_stays_text(entry, exported):
+    bundle = entry("a", "b", name="=1+1", titles=["<script>x</script>", "A & B"], intent="<b>")
+    (row,), _ = exported("shopify", [bundle])
+    assert row["Title"] == "'=1+1"
+    assert set(re.findall(r"<(\w+)", row["Body (HTML)"])) == {"p", "ul", "li"}
+    assert "A &amp; B" in row["Body (HTML)"]
+
+
+def test_links_follow_the_present_ones_and_touch_no_other_column(entry, exported):
+    shop = {"a": listing("pot", "POT, large", ("cosy", "jug")), "b": listing("jug")}
+    bundles = [entry("a", "b"), entry("a", "c")]
+    rows, _ = exported("shopify-complementary", bundles, **shop, c=listing("cup"))
+    assert links(rows) == {"pot": "cosy; jug; cup", "jug": "pot", "cup": "pot"}
+    assert list(rows[0]) == ["Handle", "Title", COMPLEMENTARY]
+    assert rows[0]["Title"] == "POT, large"
+
+
+def test_a_full_list_loses_nothing(entry, exported):
+    full = listing("pot", linked=tuple("0123456789"))
+    rows, notes = exported("shopify-complementary", [entry("a", "b")], a=full, b=listing("jug"))
+    assert links(rows) == {"jug": "pot"}
+    assert "pot has no room for jug" in notes
+
+
+def test_a_product_that_the_import_would_retitle_or_publish_gets_no_row(entry, exported):
+    shop = {"a": listing("pot"), "b": listing("jug", "+Jug"), "c": listing("draft")}
+    bundle = entry("a", "b", "c", unavailable=("c",))
+    rows, notes = exported("shopify-complementary", [bundle], **shop)
+    assert links(rows) == {"pot": "jug"}
+    assert "jug is left out" in notes
+
+
+def test_links_need_the_products_file(entry, exported):
+    with pytest.raises(InputError, match="--products"):
+        exported("shopify-complementary", [entry("a", "b")])
