@@ -60,11 +60,10 @@ class Crowd:
             time.sleep(self._pause * random.expovariate(1) if form else 0)
             return self._request(connection, path, form)
 
-        while True:
-            ticket = re.search(r'name="ticket" value="(.+?)"', visit(f"/?worker={name}")[1])[1]
-            task, _ = visit("/", ticket=ticket, worker=name)
+        while form := re.search(r'name="ticket" value="(.+?)"', visit(f"/?worker={name}")[1]):
+            task, _ = visit("/", ticket=(ticket := form[1]), worker=name)
             if task is None:
-                return connection.close()
+                break
             visit(task)
             path, position = f"{task}/1", 0
             while path != task:
@@ -79,6 +78,7 @@ class Crowd:
             visit(task)
             visit(f"{task}/feedback", finding="Easy", naming="Medium")
             visit(task)
+        connection.close()
 
     def _request(
         self, connection: HTTPConnection, path: str, form: dict[str, str]
@@ -143,7 +143,7 @@ def load_test(folder: Path, workers: int, sessions: int, pause: float) -> dict[s
     try:
         with ThreadPoolExecutor(workers) as threads:
             done = threads.map(crowd.work, [f"scripted-{n}" for n in range(workers)])
-            crowd.halfway.wait(10 * PATIENCE)
+            crowd.halfway.wait(PATIENCE + sessions * pause)
             server.kill()
             server = Server(folder, server.port)
             list(done)

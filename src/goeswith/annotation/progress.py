@@ -113,11 +113,12 @@ def _scores_by_time(tasks: Iterable[TaskRecord], settings: Settings) -> dict[str
     for task in sorted(tasks, key=lambda task: task.seconds):
         if task.score is not None:
             band = bands[bisect_left(edges, task.seconds)]
-            scores.setdefault(task.group, {}).setdefault(band, []).append(task.score)
+            # Reliable workers have no means of their own: they score 100 by definition.
+            for group in ["all"] if task.group == GROUPS[True] else ["all", task.group]:
+                scores.setdefault(group, {}).setdefault(band, []).append(task.score)
     return {
-        group: {band: fmean(values) for band, values in scores[group].items()}
-        for group in GROUPS.values()
-        if group in scores
+        group: {band: fmean(values) for band, values in by_band.items()}
+        for group, by_band in scores.items()
     }
 
 

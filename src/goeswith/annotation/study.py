@@ -1,6 +1,7 @@
 """A study's folder and its SQLite file."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -74,8 +75,7 @@ class Study:
             )
         if found < FORMAT:
             raise InputError(f"{self.folder / FILE} is not a goeswith study.")
-        # An answer is acknowledged only once it is on the disk.
-        self._db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        self._db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
 
     def __enter__(self) -> Self:
         return self
@@ -103,6 +103,14 @@ class Study:
             with self._db:
                 yield
 
+    def flush(self) -> None:
+        """Make all commits safe from a power cut; they already outlive a killed process.
+
+        SQLite can do this in each commit, but then every worker waits for every other's disk write.
+        """
+        with (self.folder / f"{FILE}-wal").open("r+b") as log:
+            os.fsync(log)
+
     def fact(self, name: str) -> Any:
         return json.loads(self.value("SELECT value FROM facts WHERE name = ?", name) or "null")
 
@@ -111,7 +119,9 @@ class Study:
 
     @property
     def settings(self) -> Settings:
-        return Settings.model_validate(self.fact("settings"))
+        return Settings.model_validate_json(
+            self.value("SELECT value FROM facts WHERE name = 'settings'")
+        )
 
     @cached_property
     def products(self) -> dict[str, Product]:

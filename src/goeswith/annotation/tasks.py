@@ -136,6 +136,10 @@ class Pool:
             task.id,
         )
 
+    def is_empty(self) -> bool:
+        self.release_idle()
+        return not self.study.value("SELECT 1 FROM sessions WHERE wanted > 0 LIMIT 1")
+
     def as_first_spelled(self, worker: str) -> str:
         """The name as the study already has it, in whatever letter case."""
         known = (name for (name,) in self.study.run("SELECT id FROM workers"))

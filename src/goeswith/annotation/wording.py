@@ -12,7 +12,7 @@ from goeswith.ingest.bundlerec import bundlerec_tables, is_bundlerec
 
 try:
     from simplemma import lemmatize
-    from textblob.en import tag
+    from textblob.en import lexicon, tag
 except ImportError as error:
     raise MissingExtraError("Finding wording patterns", "labelling") from error
 
@@ -21,7 +21,16 @@ PARTS = {"VB": "verb", "RB": "adverb", "JJ": "adjective", "NN": "noun"}
 # Every other part of speech is a stop word, and so are these verbs and adverbs.
 STOP_WORDS = {"be", "have", "do", "not", "also", "very", "just", "etc"}
 # The tagger calls "cooking" a noun. In an intent such a word is an activity, unless it is goods.
-GOODS = {"bedding", "clothing", "dressing", "lighting", "packaging", "seasoning", "topping"}
+GOODS = {
+    "bedding",
+    "clothing",
+    "dressing",
+    "legging",
+    "lighting",
+    "packaging",
+    "seasoning",
+    "topping",
+}
 EXAMPLES = 3
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -59,8 +68,8 @@ def tagged(intent: str) -> list[tuple[str, str]]:
 def _part(word: str, penn: str, before: str, after: str) -> str | None:
     """Intents are fragments, so a lexicon's commonest tag needs a little context."""
     if penn == "NN" and word.endswith("ing") and not after.startswith("NN"):
-        is_activity = word not in GOODS and tag(word.removesuffix("ing") + "ed")[0][1] == "VBN"
-        return "verb" if is_activity else "noun"
+        has_past = len(word) > 5 and word.removesuffix("ing") + "ed" in lexicon
+        return "verb" if has_past and word not in GOODS else "noun"
     if penn in ("VBN", "VBD"):  # "dried fruit", "earring set"
         return "adjective" if after.startswith(("NN", "JJ")) else "noun"
     if penn.startswith("VB") and penn != "VBG" and before.startswith(("NN", "JJ")):  # "tea mix"

@@ -1,8 +1,12 @@
 """Putting a study's pages together."""
 
+import asyncio
+from dataclasses import dataclass
+
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from goeswith.annotation.study import IMAGES, Study
 from goeswith.annotation.tasks import Pool
@@ -12,6 +16,22 @@ from goeswith.service.labelling.pages import page
 from goeswith.service.labelling.worker import worker_routes
 from goeswith.web.keys import new_key
 from goeswith.web.server import new_app
+
+
+@dataclass(frozen=True)
+class _Durable:
+    """Holds back the reply to a form until what it changed is on the disk."""
+
+    app: ASGIApp
+    study: Study
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_when_safe(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                await asyncio.to_thread(self.study.flush)
+            await send(message)
+
+        await self.app(scope, receive, send_when_safe if scope.get("method") == "POST" else send)
 
 
 def owner_key(study: Study) -> str:
@@ -24,8 +44,8 @@ def owner_key(study: Study) -> str:
 
 def labelling_app(study: Study, *, public: bool = False) -> FastAPI:
     app = new_app(any_host=public)
-    pool = Pool(study)
-    app.include_router(worker_routes(pool))
+    app.add_middleware(_Durable, study=study)
+    app.routes.extend(worker_routes(Pool(study)))
     app.include_router(owner_routes(study, owner_key(study)))
     images = {
         product.image: study.folder / IMAGES / product.image

@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 
 from goeswith.annotation.batches import BATCH_SIZE, open_batch
 from goeswith.annotation.pairs import label_pair, next_pair, pair_labels
-from goeswith.annotation.progress import TaskRecord, progress
+from goeswith.annotation.progress import GROUPS, TaskRecord, progress
 from goeswith.annotation.settings import THRESHOLDS
 from goeswith.annotation.study import Study, StudySession
 from goeswith.annotation.verdicts import change_settings, label_honeypot, task_answers
@@ -62,7 +62,7 @@ class _OwnerPages:
 
     def overview(self, request: Request) -> Response:
         now = progress(self.study)
-        points: dict[str, list[tuple[float, float]]] = {group: [] for group in now.scores_by_time}
+        points: dict[str, list[tuple[float, float]]] = {GROUPS[True]: [], GROUPS[False]: []}
         for task in now.tasks:
             if task.score is not None:
                 points[task.group].append((task.seconds, task.score))
@@ -152,6 +152,7 @@ class _OwnerPages:
             "pair.html",
             422 if error else 200,
             products=[self.study.products[item] for item in pair or ()],
+            earlier={True: "yes", False: "no", None: ""}[labels.get(pair) if pair else None],
             labels=list(labels.values()),
             waiting=self.study.waiting,
             size=BATCH_SIZE,

@@ -24,7 +24,8 @@ def question_page(
         products=[study.products[item] for item in items],
         judging=study.settings.kind == "judge",
         form=form,
-        subsets={letter: form.subsets.get(letter, Subset()) for letter in BUNDLE_LETTERS},
+        subsets=form.subsets or {BUNDLE_LETTERS[0]: Subset()},
+        letters=BUNDLE_LETTERS,
         error=error,
         **more,
     )

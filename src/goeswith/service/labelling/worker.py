@@ -7,7 +7,8 @@ than handing it to a thread would cost.
 import re
 from collections.abc import Mapping
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import HTTPException, Request, Response
+from starlette.routing import Route
 
 from goeswith.annotation.quality import Verdict
 from goeswith.annotation.questions import FEEDBACK, PROFILE
@@ -26,14 +27,15 @@ COOKIE = "goeswith-task"
 _TICKET = re.compile(r"[\w-]{24}", re.ASCII)
 
 
-def worker_routes(pool: Pool) -> APIRouter:
-    pages, routes = _WorkerPages(pool), APIRouter()
-    routes.add_route("/task/{ticket}/{number:int}", pages.question, ["GET", "POST"])
-    routes.add_route("/task/{ticket}/feedback", pages.feedback, ["POST"])
-    routes.add_route("/task/{ticket}", pages.next_step, ["GET"])
-    routes.add_route("/", pages.welcome, ["GET"])
-    routes.add_route("/", pages.start, ["POST"])
-    return routes
+def worker_routes(pool: Pool) -> list[Route]:
+    pages = _WorkerPages(pool)
+    return [
+        Route("/task/{ticket}/{number:int}", pages.question, methods=["GET", "POST"]),
+        Route("/task/{ticket}/feedback", pages.feedback, methods=["POST"]),
+        Route("/task/{ticket}", pages.next_step),
+        Route("/", pages.welcome),
+        Route("/", pages.start, methods=["POST"]),
+    ]
 
 
 class _WorkerPages:
@@ -44,11 +46,13 @@ class _WorkerPages:
         query = request.query_params
         if query.get("assignmentId") == MTURK_PREVIEW:
             return page("instructions.html", settings=self.study.settings, task=None)
-        worker = next((query[name].strip() for name in WORKER_PARAMETERS if name in query), "")
+        worker = next((query[name].strip() for name in WORKER_PARAMETERS if name in query), None)
         task = self.pool.find(request.cookies.get(COOKIE, ""))
-        if task and worker in ("", task.worker) and self._under_way(task):
+        if task and worker in (None, task.worker) and self._under_way(task):
             return go_to(f"/task/{task.ticket}")
-        return self._profile({"worker": worker, "ticket": new_ticket()})
+        if self.pool.is_empty():
+            return page("nothing_left.html")
+        return self._profile({"worker": worker or "", "ticket": new_ticket()})
 
     async def start(self, request: Request) -> Response:
         """The profile form brings the task's ticket, so sending it twice starts one task."""
@@ -138,9 +142,10 @@ class _WorkerPages:
         return page("profile.html", 422 if error else 200, **values)
 
     def _question(self, task: Task, number: int, form: AnswerForm, error: str = "") -> Response:
-        place = {"ticket": task.ticket, "number": number, "total": len(task.questions)}
         items = task.questions[number - 1].items
-        return question_page("question.html", self.study, items, form, error, **place)
+        return question_page(
+            "question.html", self.study, items, form, error, task=task, number=number
+        )
 
     def _feedback(self, task: Task, sent: Mapping[str, object], error: str = "") -> Response:
         settings = self.study.settings

@@ -1,11 +1,11 @@
 // The form holds the whole answer. This adds picking by tap, the keyboard, and early warnings.
 const form = document.querySelector("form.answer");
 const products = [...document.querySelectorAll(".product")];
-const subsets = [...form.querySelectorAll(".subset")];
 const add = form.querySelector(".add");
-let active = subsets.findLast((subset) => !subset.hidden);
+const subsets = () => [...form.querySelectorAll(".subset")];
+let active = subsets().at(-1);
 
-const shown = () => subsets.filter((subset) => !subset.hidden);
+const freeLetter = () => [...add.dataset.letters].find((letter) => !form.elements[`intent-${letter}`]);
 const boxes = (subset) => [...subset.querySelectorAll("[type=checkbox]")];
 const picked = (subset) => boxes(subset).filter((box) => box.checked);
 const intentOf = (subset) => subset.querySelector("[name^=intent]");
@@ -13,30 +13,32 @@ const said = (question) => form.elements[question]?.value;
 const picking = () => said("whole") === "no" && said("some") === "yes";
 
 function refresh() {
-  document.body.classList.toggle("picking", picking());
   products.forEach((product, n) => {
-    const holders = picking() ? shown().filter((subset) => boxes(subset)[n].checked) : [];
+    const holders = picking() ? subsets().filter((subset) => boxes(subset)[n].checked) : [];
     product.classList.toggle("picked", said("whole") === "yes" || holders.includes(active));
     product.style.setProperty("--tone", picking() ? toneOf(active) : "");
     product.querySelector(".badges").replaceChildren(...holders.map(badgeOf));
   });
-  for (const subset of subsets) {
+  for (const subset of subsets()) {
     subset.classList.toggle("active", subset === active);
-    subset.querySelector(".remove").hidden = shown().length < 2;
-    const begun = subset === shown()[0] || picked(subset).length || intentOf(subset).value.trim();
-    const counts = Boolean(picking() && !subset.hidden && begun);
+    subset.querySelector(".remove").hidden = subsets().length < 2;
+    subset.querySelector(".members").replaceChildren(...picked(subset).map(titleOf));
+    const begun = subset === subsets()[0] || picked(subset).length || intentOf(subset).value.trim();
+    const counts = Boolean(picking() && begun);
     const tooFew = counts && picked(subset).length < 2;
     boxes(subset)[0].setCustomValidity(tooFew ? "Pick at least two products." : "");
     intentOf(subset).required = counts;
   }
   form.elements.intent.required = said("whole") === "yes";
   if (add) {
-    add.hidden = shown().length === subsets.length;
+    add.hidden = !freeLetter();
     form.elements.some[0].required = said("whole") === "no";
   }
 }
 
 const toneOf = (subset) => getComputedStyle(subset).getPropertyValue("--tone");
+
+const titleOf = (box) => Object.assign(document.createElement("li"), { textContent: box.ariaLabel });
 
 function badgeOf(subset) {
   const badge = subset.querySelector(".badge").cloneNode(true);
@@ -45,22 +47,27 @@ function badgeOf(subset) {
 }
 
 function activate(subset) {
-  subset.hidden = false;
   active = subset;
   refresh();
   subset.focus();
 }
 
 function addSubset() {
-  const next = subsets.find((subset) => subset.hidden);
-  if (next) activate(next);
+  const letter = freeLetter();
+  if (!letter) return;
+  const subset = active.cloneNode(true);
+  subset.className = `subset series-${add.dataset.letters.indexOf(letter) % 6}`;
+  subset.ariaLabel = `Bundle ${letter}`;
+  subset.querySelector(".badge").textContent = letter;
+  for (const box of boxes(subset)) Object.assign(box, { name: `items-${letter}`, checked: false });
+  Object.assign(intentOf(subset), { name: `intent-${letter}`, value: "" });
+  add.before(subset);
+  activate(subset);
 }
 
 function removeSubset(subset) {
-  boxes(subset).forEach((box) => (box.checked = false));
-  intentOf(subset).value = "";
-  subset.hidden = true;
-  activate(shown().at(-1));
+  subset.remove();
+  activate(subsets().at(-1));
 }
 
 function reply(question, value) {
@@ -126,11 +133,11 @@ for (const radio of form.querySelectorAll("[type=radio]")) {
 }
 products.forEach((product, n) => product.addEventListener("click", () => pick(n)));
 add?.addEventListener("click", addSubset);
-for (const subset of subsets) {
-  subset.querySelector(".remove").addEventListener("click", () => removeSubset(subset));
-  subset.addEventListener("focusin", () => {
-    active = subset;
-    refresh();
-  });
-}
+form.addEventListener("click", ({ target }) => {
+  if (target.matches(".remove")) removeSubset(target.closest(".subset"));
+});
+form.addEventListener("focusin", ({ target }) => {
+  active = target.closest(".subset") ?? active;
+  refresh();
+});
 refresh();

@@ -1,0 +1,118 @@
+"""Making a study."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from goeswith.cli import reading
+from goeswith.cli.annotate.options import Code, Idle, LessReliable, Reliable, Rushed, Workers
+from goeswith.cli.terminal import note, say
+
+app = typer.Typer()
+
+
+def _day(text: str) -> typer.models.OptionInfo:
+    return typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=text)
+
+
+@app.command()
+def new(
+    out: Annotated[Path, typer.Option(metavar="STUDY", help="A new folder for the study.")],
+    orders: reading.Orders = None,
+    products: reading.Products = None,
+    judge: Annotated[
+        Path | None,
+        typer.Option(help="Instead of orders, a result folder or bundles.json to have judged."),
+    ] = None,
+    images: Annotated[
+        Path | None, typer.Option(help="Where local images are, if not beside the products file.")
+    ] = None,
+    by: Annotated[
+        Literal["order", "customer-day"], typer.Option(help="What a session is.")
+    ] = "order",
+    since: Annotated[datetime | None, _day("The first day of orders to use.")] = None,
+    until: Annotated[datetime | None, _day("The last day of orders to use.")] = None,
+    sessions: Annotated[int, typer.Option(min=1, help="How many to draw in all.")] = 2000,
+    first_batch: Annotated[int, typer.Option(min=1, help="How many to offer now.")] = 300,
+    honeypots: Annotated[
+        int | None, typer.Option(min=0, help="Extra sessions for you to label (up to 90).")
+    ] = None,
+    staff: Annotated[
+        bool, typer.Option("--staff", help="For your own staff: no profile, shorter times.")
+    ] = False,
+    workers_per_session: Workers = None,
+    rushed_seconds: Rushed = None,
+    reliable_seconds: Reliable = None,
+    less_reliable_seconds: LessReliable = None,
+    idle_minutes: Idle = None,
+    completion_code: Code = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the draw.")] = 0,
+    columns: reading.Columns = None,
+    keep: reading.Keep = None,
+    drop: reading.Drop = None,
+    dates: reading.Dates = None,
+    decimal: reading.Decimal = None,
+    encoding: reading.Encoding = None,
+    basket_lines: reading.BasketLines = False,
+) -> None:
+    """Draw sessions from orders into a new study."""
+    from goeswith.annotation.creation import Sample, create_judging, create_study
+    from goeswith.annotation.progress import progress
+    from goeswith.annotation.settings import Settings
+    from goeswith.annotation.study import Study
+    from goeswith.data import InputError
+
+    if bool(orders) == bool(judge):
+        raise InputError("Give either order exports to label, or --judge with bundles to judge.")
+    settings = Settings.new(
+        kind="judge" if judge else "label",
+        staff=staff,
+        seed=seed,
+        workers_per_session=workers_per_session,
+        rushed_seconds=rushed_seconds,
+        reliable_seconds=reliable_seconds,
+        less_reliable_seconds=less_reliable_seconds,
+        idle_minutes=idle_minutes,
+        completion_code=completion_code,
+    )
+    if judge:
+        file = judge / "bundles.json" if judge.is_dir() else judge
+        left_out = create_judging(out, file, honeypots, settings, images)
+    else:
+        assert orders
+        sample = Sample(
+            by=by,
+            since=since and since.date(),
+            until=until and until.date(),
+            sessions=sessions,
+            first_batch=first_batch,
+            honeypots=honeypots,
+        )
+        shop = reading.read_shop(
+            orders,
+            products,
+            columns=columns,
+            keep=keep,
+            drop=drop,
+            dates=dates,
+            decimal=decimal,
+            encoding=encoding,
+            basket_lines=basket_lines,
+        )
+        if not any(shop.catalogue.titles):
+            note("These products have no titles, so workers will see ids: --products gives titles.")
+        left_out = create_study(
+            out, shop, sample, settings, images or (products or orders[0]).parent
+        )
+    if left_out:
+        note(
+            f"Images left out: {left_out:,}. A local one must be a picture inside --images FOLDER."
+        )
+    with Study(out) as study:
+        now = progress(study)
+    lengths = ", ".join(f"{count:,} of {name}" for name, count in now.by_length.items())
+    say(f"Sessions on offer: {now.sessions:,} ({lengths} products).")
+    say(f"Kept for later batches: {now.waiting:,}. Honeypots: {now.honeypots}.")
+    say(f"Next: goeswith annotate serve {out}")

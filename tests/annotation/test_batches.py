@@ -1,0 +1,80 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from goeswith.annotation.batches import later_batches, open_batch
+from goeswith.annotation.complements import PairFeatures
+from goeswith.annotation.creation import Sample, create_study
+from goeswith.annotation.pairs import label_pair, next_pair, pairs_of
+from goeswith.annotation.settings import Settings
+from goeswith.annotation.study import Study
+from goeswith.data import InputError
+from tests.annotation.studies import TITLES, right_answer
+from tests.shops import make_shop
+
+
+def test_the_five_features(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (2, 32, 32), np.uint8)
+    for name, pixels in (("a.png", noise[0]), ("b.webp", noise[0]), ("c.png", noise[1])):
+        Image.fromarray(pixels).save(tmp_path / name, lossless=True)
+    (tmp_path / "d.png").write_text("not a picture")
+    shop = make_shop(
+        dict.fromkeys("abcd", ""),
+        ["abcd"],
+        categories=["Home > Kitchen > Tea > Pots", "Home > Kitchen > Cups", "Garden", ""],
+        images=["a.png", "b.webp", "c.png", "d.png"],
+    )
+    create_study(tmp_path / "study", shop, Sample(), Settings(), images=tmp_path)
+    with Study(tmp_path / "study") as study:
+        alike, unlike, unknown = PairFeatures(study)([("a", "b"), ("a", "c"), ("a", "d")])
+    assert alike.tolist() == [0, 2, 2 / 5, 1.5, 2]
+    assert unlike[0] > 16
+    assert unlike[1:].tolist() == [0, 0, 2.5, 0]
+    assert np.isnan(unknown[0])
+
+
+def test_the_tree_steers_a_batch_to_the_planted_complements(scene_of):
+    study = scene_of(sessions=140).study
+    for pair in combinations(TITLES, 2):
+        label_pair(study, pair, bool(right_answer(pair)))
+    waiting = study.sessions("batch IS NULL AND NOT honeypot")
+    holding = {session.id for session in waiting if right_answer(session.items)}
+    assert len(holding) + 3 < len(waiting)
+
+    batch = open_batch(study, len(holding) + 3)
+    assert (batch.flagged, batch.tree["pairs"], batch.tree["f1"]) == (len(holding), 80, 1)
+    opened = {session.id for session in study.sessions("batch = 2 AND wanted = 3")}
+    assert len(opened - holding) == 3
+    assert holding < opened
+    assert later_batches(study) == [batch]
+
+
+def test_without_labels_only_an_unsteered_batch_opens(scene_of):
+    study = scene_of(sessions=12).study
+    with pytest.raises(InputError, match="has 0 and 0"):
+        open_batch(study)
+    assert open_batch(study, steer=False).sessions == 4
+    with pytest.raises(InputError, match="already in a batch"):
+        open_batch(study, steer=False)
+
+
+def test_a_tree_with_nothing_to_go_on_is_refused(scene_of):
+    study = scene_of(sessions=12).study
+    study.run("UPDATE products SET category = ''")
+    for pair in combinations(study.products, 2):
+        label_pair(study, pair, bool(right_answer(pair)))
+    with pytest.raises(InputError, match="do not differ"):
+        open_batch(study)
+
+
+def test_the_owner_is_shown_every_pair_once_and_complements_early(scene):
+    scene.complete()
+    shown = []
+    while pair := next_pair(scene.study):
+        shown.append(pair)
+        label_pair(scene.study, pair, bool(right_answer(pair)))
+    opened = scene.study.sessions("batch = 1")
+    assert sorted(shown) == sorted({pair for s in opened for pair in pairs_of(s.items)})
+    assert sum(bool(right_answer(pair)) for pair in shown[:10]) == 5

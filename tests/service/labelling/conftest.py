@@ -1,0 +1,1 @@
+from tests.annotation.conftest import scene, scene_of  # noqa: F401
