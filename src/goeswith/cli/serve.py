@@ -7,10 +7,9 @@ from typing import Annotated
 
 import typer
 
+from goeswith.cli.discover import DEFAULT_OUT
 from goeswith.cli.modelling import EncoderName
 from goeswith.cli.terminal import note
-
-DEFAULT_OUT = Path("goeswith-result")
 
 app = typer.Typer()
 

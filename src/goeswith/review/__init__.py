@@ -6,7 +6,8 @@ from goeswith.review.editing import Edit, create, edit
 from goeswith.review.entry import Entry, Product, Status, Trend
 from goeswith.review.proposals import Proposals
 from goeswith.review.renewal import renew
-from goeswith.review.review import Review, Run
+from goeswith.review.review import Review
+from goeswith.review.run import Run
 
 __all__ = [
     "ConflictError",

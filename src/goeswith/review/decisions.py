@@ -116,12 +116,13 @@ class Decisions:
 
     def stock(self, catalogue: Catalogue, result: str | None) -> dict[str, float]:
         """The updates that still stand. A later result's own figure replaces an earlier update."""
-        rows = self._connection.execute("SELECT item, units, result FROM stock ORDER BY rowid")
+        stored = self._connection.execute("SELECT item, units, result FROM stock ORDER BY rowid")
+        rows = [row for row in stored if row[0] in catalogue.ids]
+        own = catalogue.stock[catalogue.ids.numbers(row[0] for row in rows)].tolist()
         return {
             item: units
-            for item, units, then in rows
-            if item in catalogue.ids
-            and (then == result or isnan(catalogue.stock[catalogue.ids.numbers([item])[0]]))
+            for (item, units, then), figure in zip(rows, own, strict=True)
+            if then == result or isnan(figure)
         }
 
     def record_stock(self, units: Mapping[str, float], result: str) -> None:

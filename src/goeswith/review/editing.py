@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 from goeswith.data import InputError
 from goeswith.review.decisions import ConflictError, Decisions
 from goeswith.review.entry import Entry, Status
-from goeswith.review.review import Review, Run
+from goeswith.review.review import Review
+from goeswith.review.run import Run
 
 MAX_PRODUCTS = 12
 MAX_TEXT = {"name": 120, "intent": 200}

@@ -1,58 +1,20 @@
 """A result folder as it stands now: its proposals, with decisions and stock laid over them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-
-from goeswith import store
-from goeswith.bundler import Bundler, load
+from goeswith.bundler import Bundler
 from goeswith.completion import Suggestion
 from goeswith.data import Bundle
 from goeswith.ranking import Recommendation
-from goeswith.review.appraiser import Appraiser, product, unavailable
+from goeswith.review.appraiser import product, unavailable
 from goeswith.review.decisions import Decisions
 from goeswith.review.entry import Entry, Product, Status
 from goeswith.review.proposals import Proposals
-
-
-@dataclass(frozen=True)
-class Run:
-    """What one `discover` left in a folder. It never changes."""
-
-    folder: Path
-    stamp: str
-    model: Bundler
-    proposals: Proposals
-    appraiser: Appraiser
-
-    @classmethod
-    def open(cls, folder: Path) -> "Run":
-        stamp = store.stamp(folder)
-        model, saved = load(folder), Proposals.read(folder, stamp)
-        if store.stamp(folder) != stamp:  # another run replaced it while it was being read
-            return cls.open(folder)
-        proposals = saved or Proposals(currency=model.shop.catalogue.currency)
-        appraiser = Appraiser(model, proposals.discount, proposals.min_margin)
-        if not saved and not model.shop.bundles:
-            proposals = replace(
-                proposals, bundles=[appraiser.entry(bundle, idea=False) for bundle in model.bundles]
-            )
-        return cls(folder, stamp, model, proposals, appraiser)
-
-    @cached_property
-    def listed(self) -> dict[str, Entry]:
-        return {entry.id: entry for entry in (*self.proposals.bundles, *self.proposals.ideas)}
-
-    @cached_property
-    def search_texts(self) -> list[tuple[int, str]]:
-        """Each product's number with its id and title in lower case, best-sellers first."""
-        catalogue = self.model.shop.catalogue
-        order = np.argsort(-self.model.signals.orders.counts, kind="stable").tolist()
-        return [(n, f"{catalogue.ids[n]} {catalogue.titles[n]}".casefold()) for n in order]
+from goeswith.review.run import Run
 
 
 class Review:
@@ -170,14 +132,24 @@ class Review:
         listed = {frozenset(entry.items): entry for entry in self.offered}
         return [
             replace(
-                listed.get(frozenset(found.items)) or self.appraise(found),
+                listed.get(frozenset(found.items)) or self._appraise(found),
                 confidence=found.confidence,
             )
             for found in self.model.detect(items)
             if not self._refused(found.items)
         ]
 
-    def appraise(self, bundle: Bundle) -> Entry:
+    def build(self, items: Sequence[str], size: int, intent: str = "") -> Entry:
+        """A bundle grown from products, an intent or both. A given intent shapes its name too."""
+        bundle = self.model.grow(items, max(size, len(items)), intent)
+        if intent := intent.strip():
+            numbers = self.model.shop.catalogue.ids.numbers(bundle.items)
+            bundle = replace(
+                bundle, intent=intent, name=self.model.namer.names(numbers, intent, 1)[0]
+            )
+        return self._appraise(bundle)
+
+    def _appraise(self, bundle: Bundle) -> Entry:
         """A bundle that is not on the list, priced and checked like those that are."""
         entry = self.run.appraiser.entry(bundle)
         return replace(entry, unavailable=unavailable(self.model, entry.items))

@@ -70,14 +70,14 @@ def build(
     request: Request,
     review: Latest,
     items: Chosen,
-    intent: str = "",
+    intent: Annotated[str, Query(max_length=MAX_TEXT["intent"])] = "",
     size: Annotated[int, Query(ge=2, le=MAX_PRODUCTS)] = 3,
 ) -> HTMLResponse:
     items, problem = _known(review, items)
     entry = None
     if items or intent.strip():
         try:
-            entry = review.appraise(review.model.grow(items, max(size, len(items)), intent))
+            entry = review.build(items, size, intent)
         except InputError as error:
             problem = str(error)
     catalogue = review.model.shop.catalogue

@@ -1,9 +1,11 @@
 """The five tasks over HTTP. Unknown ids are reported and left out; the rest is answered."""
 
 from collections.abc import Container, Iterable
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
 
 from goeswith.service import answers, asked
 from goeswith.service.access import is_owner
@@ -13,7 +15,7 @@ router = APIRouter(prefix="/v1", tags=["Questions"])
 
 
 @router.post("/complete", response_model=answers.Completed)
-def complete(body: asked.Complete, live: Folder) -> Any:
+async def complete(body: asked.Complete, live: Folder) -> Any:
     """Products to add to a cart, best first. An empty cart gets best-sellers."""
     review = live.review()
     catalogue = review.model.shop.catalogue
@@ -23,8 +25,10 @@ def complete(body: asked.Complete, live: Folder) -> Any:
         candidates, more = split(body.candidates, catalogue.ids)
         unknown += [id_ for id_ in more if id_ not in body.items]
     # Best-sellers would pass for an answer about products of which nothing is known.
-    lost = body.items and not items and not body.intent
-    found = [] if lost else review.complete(items, body.k, candidates, body.intent)
+    lost = body.items and not items
+    ask = partial(review.complete, items, body.k, candidates, body.intent)
+    # Going to a thread takes longer than answering, unless an intent has to be encoded.
+    found = await run_in_threadpool(ask) if body.intent else [] if lost else ask()
     titles = map(catalogue.label, catalogue.ids.numbers(one.item for one in found))
     suggestions = [vars(one) | {"title": title} for one, title in zip(found, titles, strict=True)]
     return {"suggestions": suggestions, "unknown": unknown}

@@ -3,6 +3,7 @@
 import ipaddress
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -21,6 +22,7 @@ _HEADERS = [
 ]
 
 
+@lru_cache(64)
 def is_loopback(host: str) -> bool:
     """Whether a name or address, without its port, can only mean this machine."""
     try:

@@ -2,6 +2,7 @@
 
 import calendar
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 
@@ -24,6 +25,15 @@ def month(label: str) -> str:
     """A month such as 2025-03 in words: Mar 2025."""
     year, _, number = label.rpartition("-")
     return f"{calendar.month_abbr[int(number)]} {year}"
+
+
+def season(months: Sequence[str]) -> str:
+    """Months such as Jan, Nov and Dec as a span, Nov to Jan, if they make just one."""
+    year = calendar.month_abbr[1:]
+    starts = [at for at in range(12) if year[at] in months and year[at - 1] not in months]
+    if len(starts) != 1 or len(months) == 1:
+        return ", ".join(months)
+    return f"{year[starts[0]]} to {year[(starts[0] + len(months) - 1) % 12]}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -56,6 +66,7 @@ def environment(*packages: str) -> Environment:
         digest=digest,
         money=money,
         month=month,
+        season=season,
         counted=counted,
         number="{:,.0f}".format,
         share="{:.0%}".format,

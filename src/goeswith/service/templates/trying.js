@@ -10,7 +10,7 @@ document.addEventListener("click", async ({ target }) => {
     form.append(Object.assign(document.createElement("input"), field));
     form.submit();
   } else if (create) {
-    const response = await service.call("/v1/bundles", "POST", { items: JSON.parse(create) });
+    const response = await service.call("/v1/bundles", "POST", JSON.parse(create));
     location.assign(`/#${(await response.json()).id}`);
   }
 });

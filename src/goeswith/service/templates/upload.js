@@ -19,8 +19,12 @@ async function follow(job) {
     await new Promise((resolve) => setTimeout(resolve, 250));
     job = await progress();
   }
-  if (job.state === "done") location.assign("/");
-  else throw new Error(job.error || "goeswith was restarted: send the files again.");
+  if (job.state === "done") return location.assign("/");
+  if (!job.error) throw new Error("goeswith was restarted: send the files again.");
+  // Messages name the command's options, which on this page are fields.
+  if (!/\s\(?--[a-z]/.test(job.error)) throw new Error(job.error);
+  form.querySelector("details").open = true;
+  throw new Error(`${job.error} On this page, that is under “More options”.`);
 }
 
 form.addEventListener("submit", async (event) => {
