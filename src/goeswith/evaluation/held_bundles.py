@@ -32,7 +32,8 @@ def hold_out_bundles(
     users, bought = table["user"].to_numpy(), shop.bundle_ids.numbers(table["bundle"])
     pool, trains = np.arange(len(bundles), dtype=np.int32), np.ones(len(table), bool)
     offered = list(bundles)
-    valid, test = [], []
+    valid: list[list[Case]] = []
+    test: list[list[Case]] = []
     counts = np.bincount(users)
     for user in np.flatnonzero(counts >= FEWEST_BUNDLES).tolist():
         rows = rng.permutation(np.flatnonzero(users == user))

@@ -1,6 +1,6 @@
 """ItemKNN, for completion and for ranking."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,7 @@ def neighbours(vectors: Floats | Sparse, k: int) -> Sparse:
     unit = unit_rows(vectors) if isinstance(vectors, np.ndarray) else row_means(vectors).sqrt()
     blocks = []
     for start in range(0, count, _BLOCK):
-        cosines = unit[start : start + _BLOCK] @ unit.T
+        cosines: Any = unit[start : start + _BLOCK] @ unit.T
         cosines = cosines.toarray() if sparse.issparse(cosines) else cosines
         np.fill_diagonal(cosines[:, start:], -np.inf)
         nearest = np.argpartition(-cosines, min(k, count - 1))[:, : min(k, count - 1)]
