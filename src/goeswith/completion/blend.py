@@ -1,0 +1,57 @@
+"""A small network that turns the evidence on a pair of products into the weight of their link."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from goeswith.data import Floats
+
+SHIPPED = Path(__file__).with_name("blend.npz")
+_HIDDEN = (32, 16)
+
+
+@dataclass(frozen=True)
+class Blend:
+    """It corrects the first feature, a rough score, so that untrained it is already of use."""
+
+    layers: Sequence[Floats]  # the last column of each is its bias
+
+    @classmethod
+    def untrained(cls, features: int, rng: np.random.Generator) -> Self:
+        layers = [
+            rng.normal(0, inputs**-0.5 * (outputs > 1), (outputs, inputs + 1)).astype(np.float32)
+            for inputs, outputs in pairwise([features, *_HIDDEN, 1])
+        ]
+        return cls(layers)
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED) -> Self:
+        with np.load(path) as arrays:
+            return cls(list(arrays.values()))
+
+    def save(self, path: Path = SHIPPED) -> None:
+        np.savez(path, *self.layers)
+
+    def activations(self, features: Floats) -> list[Floats]:
+        """The input, a column for each pair, and each layer's output; the last is log weights."""
+        outputs = [features]
+        for layer in self.layers:
+            output = layer[:, :-1] @ outputs[-1]
+            output += layer[:, -1:]
+            outputs.append(np.maximum(output, 0, out=output) if len(layer) > 1 else output)
+        outputs[-1] += 2 * features[0]
+        return outputs
+
+    def gradients(self, activations: list[Floats], slopes: Floats) -> list[Floats]:
+        """Each layer's gradient, given the loss's slope in each pair's log weight."""
+        gradients, slopes = [], slopes[None]
+        for depth in reversed(range(len(self.layers))):
+            inputs = activations[depth]
+            gradients.append(np.column_stack([slopes @ inputs.T, slopes.sum(axis=1)]))
+            if depth:
+                slopes = (self.layers[depth][:, :-1].T @ slopes) * (inputs > 0)
+        return gradients[::-1]

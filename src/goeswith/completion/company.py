@@ -1,0 +1,98 @@
+"""What orders and labelled bundles say about pairs of products, a block at a time."""
+
+import numpy as np
+from scipy import sparse
+
+from goeswith.data import Floats, Indices, Mask, Sparse
+from goeswith.signals import Signals
+
+# The ages, in days, at which an order counts half: for lasting habits, and for what sells now.
+_LASTING_DAYS, _CURRENT_DAYS, _LATEST_DAYS = 45, 14, 4
+_NEW_FOR_DAYS = 30
+_SMALL_ORDER = 12
+_HUGE_ORDER = 100  # larger ones make most of the pairs, and say least about any
+_MOST_BITS = 2**25
+# A sale or two is no sign of popularity, so a new product starts level with those that had them.
+_FEW_SALES = 2
+
+
+class Company:
+    """Which products keep company. Recent and small orders weigh most."""
+
+    CURRENT = 2  # the row of `sales` that says best what sells now
+
+    def __init__(self, signals: Signals) -> None:
+        orders, baskets = signals.orders, signals.shop.orders.baskets
+        sizes, ages = signals.shop.orders.sizes, orders.ages
+        smallness = 10 / (np.maximum(sizes, 2) + 8)
+        lasting = smallness / (1 + ages / _LASTING_DAYS)
+        small = (sizes <= _SMALL_ORDER) * (2 / np.maximum(sizes, 2)) ** 1.5
+        small /= 1 + ages / (2 * _LASTING_DAYS)
+        current, latest = 0.5 ** (ages / _CURRENT_DAYS), 0.5 ** (ages / _LATEST_DAYS)
+        weights = [lasting, small, smallness * current, smallness * latest, current]
+        self.sales = np.array([orders.by_item @ w.astype(np.float32) for w in weights])
+        self.newness = _newness(signals)
+
+        # Huge orders are too costly to pair up. They are kept as bits, for `huge_orders`.
+        huge = np.zeros(len(sizes), bool)
+        huge[np.argsort(-sizes, kind="stable")[: _MOST_BITS // baskets.shape[1]]] = True
+        huge &= sizes > _HUGE_ORDER
+        self._bits = _bits(baskets, huge)
+        # One sparse product gives two sums: weighted in its real part, plain in its imaginary one.
+        both = (lasting * (sizes <= _HUGE_ORDER) + 1j) * ~huge
+        labelled = signals.shop.bundle_items
+        self._factors = [
+            (orders.by_item, _scaled(baskets, both.astype(np.complex64))),
+            (orders.by_item, _scaled(baskets, small.astype(np.float32))),
+            (sparse.csr_array(labelled.T), labelled),
+        ]
+        self._counts = orders.counts.astype(np.float32)
+        # For each product: the other lines of its orders, as a share of all other products' lines.
+        others = orders.by_item @ (sizes - 1).astype(np.float32)
+        self._exposure = others / np.maximum(baskets.nnz - self._counts, 1)
+
+    def shared(self, rows: Indices) -> list[Sparse]:
+        """These products by all products: ordinary orders, small orders and labelled bundles."""
+        return [by_item[rows] @ baskets for by_item, baskets in self._factors]
+
+    def huge_orders(self, rows: Indices, partners: Indices) -> Indices:
+        """For each row's product and each of its partners, the orders that `shared` leaves out."""
+        return np.bitwise_count(self._bits[rows, None] & self._bits[partners]).sum(axis=2)
+
+    def expected(self, rows: Indices, partners: Indices) -> Floats:
+        """The orders that pairs would share by chance, given the sizes of the first's orders."""
+        return self._exposure[rows, None] * self._counts[partners]
+
+    def popularity(self) -> Floats:
+        """For each way of weighing sales, the log of each product's over the shop's usual."""
+        sales = np.maximum(self.sales, _FEW_SALES)
+        usual = (sales**2).sum(axis=1, keepdims=True) / sales.sum(axis=1, keepdims=True)
+        return np.log(sales / usual)
+
+
+def _newness(signals: Signals) -> Floats:
+    """Near 1 for a product that has just begun to sell, and 0 for one as old as the shop."""
+    orders = signals.orders
+    proven = np.flatnonzero(orders.counts > _FEW_SALES)
+    launched = orders.ages[orders.by_item.indices[orders.by_item.indptr[proven]]]
+    opened = orders.ages.max(initial=0)
+    newness = np.zeros(len(orders.counts))
+    newness[proven] = np.exp(-launched / _NEW_FOR_DAYS) - np.exp(-opened / _NEW_FOR_DAYS)
+    return newness
+
+
+def _bits(baskets: Sparse, chosen: Mask) -> Indices:
+    """For each product, a bit for each of the chosen orders that holds it."""
+    lines = baskets[np.flatnonzero(chosen)].tocoo()
+    held = np.zeros((baskets.shape[1], lines.shape[0] // 64 * 64 + 64), bool)
+    held[lines.col, lines.row] = True
+    return np.packbits(held, axis=1).view(np.uint64)
+
+
+def _scaled(baskets: Sparse, weights: Floats) -> Sparse:
+    """Each order's lines at its weight; orders of no weight are left empty."""
+    sizes = np.diff(baskets.indptr)
+    kept = sizes * (weights != 0)
+    starts = np.concatenate([[0], np.cumsum(kept)]).astype(baskets.indptr.dtype)
+    columns = baskets.indices[np.repeat(weights != 0, sizes)]
+    return sparse.csr_array((np.repeat(weights, kept), columns, starts), shape=baskets.shape)

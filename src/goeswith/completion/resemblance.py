@@ -1,0 +1,75 @@
+"""How alike products' titles and categories are, for a block of the catalogue at a time."""
+
+import numpy as np
+from scipy import sparse
+
+from goeswith.data import Floats, Indices, Sparse
+from goeswith.signals import Signals
+from goeswith.text.tfidf import unit_rows
+
+# The baskets that teach which differences between titles do not matter: small ones, the latest.
+_TEACHING_SIZE = 10
+_TEACHING_BASKETS = 2000
+_DOUBT_LINES = 300  # with fewer lines than this, the vectors stay mostly as they were
+_ROWS_PER_STEP = 8192
+
+
+class Resemblance:
+    COSINES = ("vector", "words", "letters", "category")
+
+    def __init__(self, signals: Signals) -> None:
+        titles = signals.titles
+        self.vectors = _adapted(titles.vectors, titles.titled, _teaching_baskets(signals))
+        self._terms = (titles.words, titles.letters, titles.categories)
+
+    def cosines(self, rows: Indices, columns: Indices) -> list[Floats]:
+        """A matrix of `rows` by `columns` for each of `COSINES`."""
+        vectors = self.vectors[rows] @ self.vectors[columns].T
+        return [vectors, *(_cosines(terms[rows], terms[columns]) for terms in self._terms)]
+
+    def neighbourhoods(self, items: Indices, most: int) -> list[Indices]:
+        """These products in groups of like titles, halved along their widest direction."""
+        if len(items) <= most:
+            return [items]
+        sample = self.vectors[items[:: len(items) // 1000 + 1]]
+        sample -= sample.mean(axis=0)
+        direction = sample[0]
+        for _ in range(8):
+            direction = unit_rows(sample @ direction @ sample)
+        steps = np.array_split(items, len(items) // _ROWS_PER_STEP + 1)
+        places = np.concatenate([self.vectors[step] @ direction for step in steps])
+        halves = np.array_split(items[np.argsort(places, kind="stable")], 2)
+        return [group for half in halves for group in self.neighbourhoods(np.sort(half), most)]
+
+
+def _cosines(few: Sparse, many: Sparse) -> Floats:
+    used = np.unique(few.indices)
+    return (many[:, used] @ few[:, used].T.toarray()).T
+
+
+def _teaching_baskets(signals: Signals) -> Sparse:
+    baskets = [signals.shop.orders.baskets, signals.shop.bundle_items]
+    for at, matrix in enumerate(baskets):
+        sizes = np.diff(matrix.indptr)
+        small = np.flatnonzero((sizes > 1) & (sizes <= _TEACHING_SIZE))
+        baskets[at] = matrix[small[-_TEACHING_BASKETS:]]
+    return sparse.vstack(baskets, format="csr")
+
+
+def _adapted(vectors: Floats, titled: Indices, baskets: Sparse) -> Floats:
+    """Title vectors, centred, and shrunk along the directions in which one basket's titles differ.
+
+    Where people mix flavours and keep to a brand, flavour comes to count for less than brand.
+    """
+    sizes = np.diff(baskets.indptr)
+    apart = vectors[baskets.indices]
+    apart -= np.repeat(baskets @ vectors / sizes[:, None].astype(np.float32), sizes, axis=0)
+    spreads, directions = np.linalg.eigh(apart.T @ apart)
+    doubt = max(spreads.mean(), 1e-9) * (1 + _DOUBT_LINES / max(baskets.nnz, 1))
+    shrink = (directions / np.sqrt(1 + spreads.clip(0) / doubt)).astype(np.float32)
+    centre = vectors.sum(axis=0) / np.float32(titled.sum() + 50)
+    adapted = np.empty_like(vectors)
+    for start in range(0, len(vectors), _ROWS_PER_STEP):
+        step = slice(start, start + _ROWS_PER_STEP)
+        adapted[step] = unit_rows((vectors[step] - centre) @ shrink) * titled[step, None]
+    return adapted
