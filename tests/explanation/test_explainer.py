@@ -35,7 +35,7 @@ class TestIntentExplainer(ExplainerContract):
         (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
         (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "trying different kinds of sugar"),
         (["Orchard Umbrella", "Orchard Mug"], "collecting the Orchard range"),
-        (["Claw Hammer", "Jasmine Rice"], "buying hammers and rice"),
+        (["Claw Hammer", "Jasmine Rice"], "buying hammers and jasmine rice"),
         (["Catan", "Ticket to Ride"], "buying Catan and Ticket to Ride"),
         (["", ""], "buying these products together"),
     ],

@@ -9,9 +9,8 @@ from scipy import sparse
 
 from goeswith.data import Floats, Indices, Sparse
 from goeswith.signals import TitleSignals
-from goeswith.text import words_of
+from goeswith.text.stems import stems
 from goeswith.text.tfidf import term_matrix, unit_rows
-from goeswith.text.words import singular
 
 
 class Profile(NamedTuple):
@@ -23,10 +22,6 @@ class Profile(NamedTuple):
     in_noun: dict[str, float]
     in_host: dict[str, float]  # in what the product is for
     terms: dict[str, float]  # words, sorts, departments, categories and products
-
-
-def stems(text: str) -> list[str]:
-    return [singular(word) for word in words_of(text)]
 
 
 def profile(titles: TitleSignals, items: Indices) -> Profile:

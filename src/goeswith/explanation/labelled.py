@@ -5,7 +5,7 @@ corrects that for words that the titles hold. The answer is the phrase, of those
 used and those that name the products, with the most expected words in common with the true one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import permutations
@@ -13,9 +13,10 @@ from itertools import permutations
 import numpy as np
 
 from goeswith.data import Floats, Indices, Sparse, State, incidence, row_of, top_k
-from goeswith.explanation.examples import Examples, Profile, profile, stems
+from goeswith.explanation.examples import Examples, Profile, profile
 from goeswith.signals import TitleSignals
 from goeswith.text.likeness import Likeness
+from goeswith.text.stems import stems
 
 # These were chosen by cross-validation on BundleRec's training and validation bundles.
 RIDGE = 2.0
@@ -44,8 +45,8 @@ def learn(titles: TitleSignals, members: Sequence[Indices], phrases: Sequence[st
     inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(kernel)))
     dual = inverse @ targets
     left_out = targets - dual / np.diag(inverse)[:, None]
-    seen: dict[str, float] = Counter()
-    copied: dict[str, float] = Counter()
+    seen: dict[str, float] = defaultdict(float)
+    copied: dict[str, float] = defaultdict(float)
     for each, intent in zip(profiles, said, strict=True):
         for word, share in each.in_title.items():
             seen[word] += share

@@ -9,7 +9,7 @@ import numpy as np
 from goeswith.data import Floats, Indices
 from goeswith.signals import TitleSignals
 from goeswith.text import Title, words_of
-from goeswith.text.likeness import is_name
+from goeswith.text.phrases import is_name
 from goeswith.text.titles import one_sort
 from goeswith.text.uses import Roles, Use, roles_of, shared_use, uses
 

@@ -4,7 +4,8 @@ from math import prod
 
 from goeswith.data import Indices
 from goeswith.signals import OrderSignals
-from goeswith.text.likeness import Likeness, plurals
+from goeswith.text.likeness import Likeness
+from goeswith.text.phrases import plurals
 from goeswith.text.spelling import listing, spelled_number
 from goeswith.text.uses import Use
 
@@ -15,18 +16,14 @@ FEW_ORDERS = 3
 
 def plain_intent(alike: Likeness) -> str:
     """The intent of products that serve no known use together."""
+    if alike.kind and alike.edible:
+        return f"trying different kinds of {_prose(alike, [alike.kind])}"
     listable = 0 < len(alike.things) <= MOST_IN_AN_INTENT
-    edible = {title.noun for title in alike.parsed if title.edible}
-    nouns = [alike.kind] if alike.kind else alike.things
-    things = _prose(
-        alike, [noun if noun in edible | alike.proper else plurals(noun) for noun in nouns]
-    )
+    products = zip(alike.mentions, alike.parsed, strict=True)
+    several = (name if t.edible or not t.family else plurals(name) for name, t in products)
+    things = _prose(alike, [plurals(alike.kind)] if alike.kind else list(dict.fromkeys(several)))
     if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
-        return (
-            f"trying different kinds of {things}"
-            if alike.edible
-            else f"having a choice of {things}"
-        )
+        return f"having a choice of {things}"
     if alike.range and len(alike.titles) > 1:
         return f"collecting the {alike.speller.heading(alike.range)} range"
     if listable:
@@ -68,7 +65,7 @@ def _link(alike: Likeness, use: Use | None) -> str:
     if use:
         return f"{_subject(alike, named)} go together when {use.intent}"
     if alike.one_sort:
-        return f"{_subject(alike, named)} are one sort of thing"
+        return f"{_subject(alike, named)} are much alike"
     if named:
         return f"{_subject(alike, '')} belong to the {named} range"
     return ""

@@ -5,7 +5,8 @@ from itertools import combinations
 
 from goeswith.text import Title
 from goeswith.text.lexicon import is_english, nouns
-from goeswith.text.likeness import Likeness, plurals
+from goeswith.text.likeness import Likeness
+from goeswith.text.phrases import plurals
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, roles_of, shared_use, uses
 from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING
@@ -65,10 +66,12 @@ def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator
     particular = [use.name.lower()] if use and not use.broad else []
     broad = [use.name.lower()] if use and use.broad else []
     # Two things are best named outright, and more by what they are for.
-    forms = [*listed, *particular] if len(alike.things) == 2 else [*particular, *listed]
+    outright = 1 if len(alike.things) == 2 else 0
+    forms = [*listed[:outright], *particular, *listed[outright:]]
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
-    if alike.range:
-        yield from (f"{shared} collection" for shared in ranges if alike.range in shared)
+    yield from (
+        f"{shared} collection" for shared in ranges if " " in shared or shared == alike.range
+    )
     yield from (f"{alike.category} {ending}",) if alike.category and alike.proper else ()
     yield from forms
     yield from (f"{topic} bundle",) if topic else ()
@@ -95,29 +98,27 @@ def _several(alike: Likeness) -> str:
 
 def _ranges(alike: Likeness) -> list[str]:
     """What all the titles say, in full and then in part."""
-    short = sorted(
-        filter(_is_short, alike.shared), key=lambda p: (p not in COLOURS, p in MATERIALS)
-    )
+    short = list(filter(_is_short, alike.shared))
+    short.sort(key=lambda phrase: (phrase not in COLOURS, phrase in MATERIALS))
     forms = [" ".join(short), alike.range, *short[:1]]
     return [form for form in dict.fromkeys(forms) if form and _is_short(form)]
 
 
 def _thing_lists(alike: Likeness) -> list[str]:
     """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
-    products = list(zip(alike.parsed, alike.labels, strict=True))
-    full = dict.fromkeys(title.noun if title.family else label for title, label in products)
-    short = dict.fromkeys(
-        _short_noun(title) if title.family else label for title, label in products
-    )
+    full = dict.fromkeys(alike.mentions)
+    short = dict.fromkeys(map(_short_noun, alike.mentions, alike.parsed))
     if not alike.things or not 1 < len(full) <= MOST_LISTED:
         return []
     return [_joined(list(form)) for form in (full, short) if len(form) == len(full)]
 
 
-def _short_noun(title: Title) -> str:
+def _short_noun(mention: str, title: Title) -> str:
     """A milk jug is a jug, but a paper chain is no chain, nor a tool kit much of a kit."""
     head = nouns().get(title.head)
-    return title.head if head and head.family == title.family and not head.vague else title.noun
+    if head and not head.vague and head.family == title.family and not title.edible:
+        return title.head
+    return title.noun if title.family else mention
 
 
 def _joined(labels: list[str]) -> str:

@@ -30,46 +30,44 @@ def faults(name: str, titles: Sequence[str], *context: str) -> list[str]:
     A name may use the words of the titles, of the `context` (an intent, a category) and of
     what the products are used for.
     """
-    words = _stems(name)
+    words, each = _stems(name), [_stems(title) for title in titles]
+    allowed = {word: max([1, *(title.count(word) for title in each)]) for word in words}
     found = {
         f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
         "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
         "badly cased": name.islower() or (name.isupper() and len(name) > 4),
         "holds a stock code or pack size": any(map(str.isdigit, name)) or bool(_AMOUNTS & {*words}),
-        "repeats a word": any(words.count(word) > 1 for word in words if word not in JOINERS),
+        "repeats a word": any(words.count(word) > allowed[word] for word in {*words} - JOINERS),
         "ends mid-phrase": name.endswith(tuple("&,:-")) or bool(words and words[-1] in JOINERS),
     }
-    return [fault for fault, present in found.items() if present] + [
-        f"nothing supports {word!r}" for word in _unsupported(words, titles, context)
-    ]
-
-
-def _unsupported(words: list[str], titles: Sequence[str], context: Sequence[str]) -> list[str]:
-    each = [set(_stems(title)) for title in titles]
-    open_words = [
+    # After the last "&" of a list, a claim is about one product.
+    general = _stems(name.rpartition(" & ")[0] or name)
+    unsaid = [
         word
         for word in words
         if word not in _HARMLESS
         and _COUNTS.get(word) != len(titles)
-        and not (all if word in _CLAIMS else any)(word in title for title in each)
+        and not (all if word in _CLAIMS and word in general else any)(word in t for t in each)
     ]
-    if not open_words:
-        return []
-    implied = set(_stems(" ".join([*context, *_implied(titles, context)]))) - _CLAIMS
-    return [word for word in open_words if word not in implied]
+    implied = _implied(titles, context) if unsaid else set()
+    return [fault for fault, present in found.items() if present] + [
+        f"nothing supports {word!r}" for word in unsaid if word not in implied
+    ]
 
 
-def _implied(titles: Sequence[str], context: Sequence[str]) -> list[str]:
-    """What the titles mean without saying it: nouns, departments, and uses that list them all."""
+def _implied(titles: Sequence[str], context: Sequence[str]) -> set[str]:
+    """The context, and what the titles mean without saying it: nouns, departments and uses."""
     parsed = [parse_title(title) for title in titles]
     listed = -1 if parsed else 0
     for title in parsed:
         listed &= roles_of(title).listed
     fitting = [use for bit, use in enumerate(uses()) if listed >> bit & 1 or use.intent in context]
-    return [
+    texts = [
+        *context,
         *(f"{title.noun} {title.family}" for title in parsed),
         *(f"{use.intent} {use.name}" for use in fitting),
     ]
+    return {word for text in texts for word in _stems(text)} - _CLAIMS
 
 
 def _stems(text: str) -> list[str]:

@@ -41,6 +41,7 @@ MATERIALS = word_set("""
     ceramic porcelain stoneware china bone plastic acrylic silicone rubber paper felt fabric cotton
     linen wool merino cashmere silk satin velvet lace denim leather suede canvas nylon polyester
     bamboo oak pine walnut wicker rattan jute wire marble stone crystal sterling plated knitted
+    cork terracotta slate beech teak mahogany concrete resin titanium tweed corduroy chiffon
 """)
 AUDIENCES = word_set("""
     men mens women womens ladies lady boy boys girl girls kid kids child childs children childrens
@@ -52,8 +53,8 @@ PADDING = word_set("""
     design designs style styles pattern colour color colours colors coloured colored multi shape
     shaped finish type model brand series edition version range collection variety flavor flavour
     flavored flavoured flavors flavours compatible replacement universal standard sale item product
-    products packaging retail frustration dark light pale bright hot up all one two three no not
-    de la le les du des et der die das und
+    products packaging retail frustration dark light pale bright hot up other all one two three
+    no not de la le les du des et der die das und
 """)
 # Fine in a name, but products that share only these are not one range.
 MOODS = word_set("""
