@@ -69,9 +69,8 @@ def test_a_saved_model_gives_the_same_answers(model, tmp_path):
 
 def test_a_model_saved_by_other_methods_is_fitted_again(model, tmp_path, monkeypatch):
     model.discover()
+    monkeypatch.setattr(tasks.Tasks, "state", lambda _: {"version": 0, "completer": "unreadable"})
     model.save(tmp_path)
-    monkeypatch.setattr(tasks, "STATE_VERSION", tasks.STATE_VERSION + 1)
-    monkeypatch.delattr(tasks.BlendedCompleter, "restore")
     assert answers(goeswith.load(tmp_path)) == answers(model)
 
 

@@ -94,9 +94,7 @@ def _print_result(shop: "Shop", result: "Proposals", out: Path) -> None:
     say(f"Read {len(shop.orders):,} orders and {len(shop.catalogue):,} products.")
     if dropped := shop.reading.dropped:
         reasons = "; ".join(f"{one.reason} {one.rows:,}" for one in dropped)
-        say(
-            f"Kept {shop.reading.rows_kept:,} of {shop.reading.rows_read:,} rows. Left out: {reasons}."
-        )
+        say(f"Left out, of {shop.reading.rows_read:,} rows: {reasons}.")
     for note in shop.reading.notes:
         say(note)
     _print_entries("Bundle", result.bundles, SHOWN)
