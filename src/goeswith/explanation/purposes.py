@@ -67,6 +67,8 @@ class Purposes:
             roles = roles_of(title)
             if title.head and not title.family and not roles.core:
                 roles = self._roles_by_meaning(item)
+            elif not title.brief:  # its noun may have been misread
+                roles = Roles(roles.core, roles.listed | self._roles_by_meaning(item).listed)
             names = set(filter(is_name, title.words)) - self._common_words - {*title.noun.split()}
             self._products[item] = _Product(title, roles, frozenset(names))
         return self._products[item]

@@ -25,7 +25,8 @@ def plain_intent(alike: Likeness) -> str:
     if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
         return f"having a choice of {things}"
     if alike.range and len(alike.titles) > 1:
-        return f"collecting the {alike.speller.heading(alike.range)} range"
+        verb = "trying" if alike.edible else "collecting"
+        return f"{verb} the {alike.speller.heading(alike.range)} range"
     if listable:
         return f"buying {things}"
     if department := alike.category or alike.family:

@@ -1,5 +1,6 @@
 """Finding the noun that a title is about, among its lower-case words and punctuation."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from goeswith.text.lexicon import DOUBTFUL, SURE, WEAK, Noun, beginnings, compound_ending, nouns
@@ -20,7 +21,6 @@ _FEATURES = {
 _DESCRIBERS = word_set("free shaped shape cut print scented flavored flavoured neck")
 # A noun this many words past an equally good one is a keyword that the seller piled on.
 _REACH = 3
-_BRAND_WORDS = 2
 
 
 class Match(NamedTuple):
@@ -66,7 +66,7 @@ def _strength(tokens: list[str], start: int, end: int, noun: Noun) -> int:
         return 0
     if noun.text in PACKAGING and (after == "of" or _sold_by_weight(tokens, start)):
         return 0
-    if start < _BRAND_WORDS and noun.strength == SURE and _is_food_brand(tokens, end):
+    if noun.strength == SURE and _is_food_brand(tokens, end):
         return 0
     if noun.text == "glass" and not tells(after):
         drink = nouns().get(before)
@@ -84,9 +84,9 @@ def _sold_by_weight(tokens: list[str], container: int) -> bool:
 
 def _is_food_brand(tokens: list[str], end: int) -> bool:
     """Whether a food and its weight come later, as in "Pan Masters Baked Beans 400g"."""
-    later = tokens[end:]
-    weighed = any(token.lstrip("0123456789") in _FOOD_WEIGHTS for token in later)
-    return weighed and any(n and n.edible and n.strength > WEAK for n in map(nouns().get, later))
+    clause = map(nouns().get, takewhile(lambda token: token not in BREAKS, tokens[end:]))
+    food = any(noun and noun.edible and noun.strength > WEAK for noun in clause)
+    return food and any(token.lstrip("0123456789") in _FOOD_WEIGHTS for token in tokens[end:])
 
 
 def _best(tokens: list[str], matches: list[Match]) -> Match | None:

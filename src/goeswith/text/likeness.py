@@ -14,7 +14,6 @@ from goeswith.text.spelling import Speller
 from goeswith.text.titles import one_sort
 from goeswith.text.words import AUDIENCES, MATERIALS, MOODS, singular
 
-_BRIEF_WORDS = 7
 _PLAIN_FOOD_WORDS = 2
 # Alone before a noun, these would say whom it is for, when they may only say what it shows.
 _MISLEADING = frozenset({"dog", "cat", "pet"})
@@ -27,8 +26,7 @@ class Likeness:
         self.parsed = [product.parsed for product in self._products]
         self.speller = Speller(self.titles)
         self.one_sort = one_sort(self.parsed)
-        # Whether the titles are names, not lists of features.
-        self.brief = all(len(title.words) <= _BRIEF_WORDS for title in self.parsed)
+        self.brief = all(title.brief for title in self.parsed)
         self.edible = {title.edible for title in self.parsed if title.family} == {True}
         families = {title.family for title in self.parsed}
         self.family = families.pop() if len(families) == 1 and "goods" not in families else ""
@@ -56,12 +54,13 @@ class Likeness:
     @cached_property
     def kind(self) -> str:
         """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
-        if len(self.titles) < 2 or not (self.one_sort and all(self.labels)):
+        if len(self.titles) < 2 or not all(self.labels):
             return ""
-        if len(set(self.labels)) == 1:
+        if self.one_sort and len(set(self.labels)) == 1:
             return self.labels[0]
         everywhere = set.intersection(*({t.head, *map(singular, t.words)} for t in self.parsed))
-        return next((title.head for title in self.parsed if title.head in everywhere), "")
+        heads = Counter(title.head for title in self.parsed if title.head in everywhere)
+        return next((head for head, count in heads.most_common(1) if self._agree(head, count)), "")
 
     @cached_property
     def proper(self) -> set[str]:
@@ -121,7 +120,8 @@ class Likeness:
     def range(self) -> str:
         """The brand or design that they share, as opposed to a colour or a material."""
         named = [phrase for phrase in self.shared if any(map(is_name, phrase.split()))]
-        return max(named, key=lambda phrase: phrase.count(" "), default="")
+        brands = [] if self.brief else list(filter(self._opens, named))
+        return max(brands or named, key=lambda phrase: phrase.count(" "), default="")
 
     @cached_property
     def designs(self) -> list[list[str]]:
@@ -132,9 +132,18 @@ class Likeness:
             for each in self._descriptions
         ]
 
+    def _agree(self, head: str, count: int) -> bool:
+        """Whether all are one thing, where one long title in several may have been misread."""
+        others = [title for title in self.parsed if title.head != head]
+        misread = not any(t.brief or t.about or head in t.noun for t in others)
+        return self.one_sort or (misread and count > len(others))
+
+    def _opens(self, phrase: str) -> bool:
+        return any(product.tokens[0] == phrase.split()[0] for product in self._products)
+
     def _stands_alone(self, phrase: str) -> bool:
         """In long titles, a shared word may be a scrap of a feature: the "class" of "Class 10"."""
-        if " " in phrase or any(product.tokens[0] == phrase for product in self._products):
+        if " " in phrase or self._opens(phrase):
             return True
         if self.brief:
             return phrase not in _MISLEADING

@@ -46,7 +46,9 @@ class Phrases:
         kept = [w for w in clause if w not in words.PACKS and not any(map(str.isdigit, w))]
         if len(kept) > 2 and kept[0] in words.DESCRIBING:
             del kept[0]
-        whole = 0 < len(kept) <= _OWN_NAME_WORDS and kept[-1] not in words.JOINERS
+        whole = (
+            self.parsed.brief and 0 < len(kept) <= _OWN_NAME_WORDS and kept[-1] not in words.JOINERS
+        )
         return " ".join(kept) if whole else ""
 
     def descriptions(self, label: str) -> list[Phrase]:

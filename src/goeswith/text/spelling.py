@@ -10,8 +10,8 @@ from goeswith.text.words import DESCRIBING, LETTERS, readable
 SHOWN_WORD = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*")
 _MINOR = frozenset({"a", "an", "and", "of", "for", "the", "in", "on", "to", "with", "de", "à"})
 _KNOWN = (
-    "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP MacBook "
-    "microSD PC PlayStation RAM SD SLR SPF SSD TV UK USA USB UV VGA"
+    "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP "
+    "MacBook microSD PC PlayStation RAM SD SLR SPF SSD TV UK USA USB UV VGA"
 )
 _SPELLINGS = {word.lower(): word for word in _KNOWN.split()} | {
     f"{who}s": f"{who.capitalize()}'s" for who in ("men", "women", "child", "children")

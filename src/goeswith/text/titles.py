@@ -11,6 +11,7 @@ from goeswith.text.words import LETTERS, PACKS, SIZES, readable, singular
 _POSSESSIVE = re.compile(r"'s\b")
 _TOKEN = re.compile(rf"{LETTERS}|[,()\[\]|;:–—&+]| - | / ")
 _AMOUNT = re.compile(r"(?:\d+x)?\d+([^\W\d]*)")
+_BRIEF_WORDS = 7
 _BEFORE_AMOUNT = BREAKS | PACKS | SIZES | {"uk", "us", "eu"}
 
 
@@ -27,6 +28,11 @@ class Title(NamedTuple):
     vague: bool = False  # whether the head says little alone: "holder"
     about: str = ""  # the sort of thing that it is for: "wine" for a wine rack
     sure: bool = False  # whether the noun is one that seldom describes another product
+
+    @property
+    def brief(self) -> bool:
+        """Whether the title is a name, not a list of features."""
+        return len(self.words) <= _BRIEF_WORDS
 
 
 def parse_title(title: str) -> Title:

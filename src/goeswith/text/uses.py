@@ -43,7 +43,9 @@ def roles_of(title: Title) -> Roles:
         # A camera strap, a coffee scoop or a charger for a phone serves what its host does.
         terms.add(title.about)
     core, extras = _bits("core", terms), _bits("extras", terms)
-    core |= _bits("cues", title.words) | (_bits("hints", title.words) & extras)
+    core |= _bits("hints", title.words) & extras
+    if title.family != "electronics":  # whose makers name models after anything
+        core |= _bits("cues", title.words)
     return Roles(core, core | extras)
 
 
