@@ -1,7 +1,7 @@
 """Fit the ranker's shipped weights: python scripts/train_ranking.py online_retail.csv.gz
 
-Bundles are discovered in the first 60% of the orders. The weights are those that best foretell which
-of them the next 20% hold whole. The last 20% are left for validation and testing.
+Bundles are discovered in the first 60% of the orders. The weights are those that best foretell
+which of them the next 20% hold whole. The last 20% are left for validation and testing.
 """
 
 import json

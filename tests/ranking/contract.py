@@ -49,7 +49,7 @@ class RankerContract:
         wins = 0
         for customer in range(CUSTOMERS):
             scores = fitted.score(Query(customer=customer), EVERY)
-            rivals = scores[EVERY % TASTES != customer % TASTES]
+            rivals = scores[customer % TASTES != EVERY % TASTES]
             wins += scores[withheld(customer)] > rivals.max()
         assert wins >= 0.9 * CUSTOMERS
 

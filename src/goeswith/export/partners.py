@@ -17,8 +17,8 @@ def partners(
     }
     if not known:
         raise InputError(
-            f"This export changes existing products, so it must know them as they are now: run "
-            f"`goeswith discover` again with --products and your {platform} products export."
+            "This export changes existing products, so it must know them as they are now: give "
+            f"your {platform} products export with the orders (on the upload page, or --products)."
         )
     linked: dict[Listing, list[Listing]] = {}
     passed_over: dict[str, None] = {}

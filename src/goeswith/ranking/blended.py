@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from goeswith.data import Floats, Indices, Query, Sparse, State, incidence, row_of, top_k
+from goeswith.data import Floats, Indices, Query, Sparse, State, incidence, top_k
 from goeswith.ranking.audience import Audience
 from goeswith.ranking.evidence import Clues, Evidence, Histories, picked
 from goeswith.ranking.lessons import draw_lessons, has_lessons
@@ -46,8 +46,7 @@ class BlendedRanker:
         return self._start(Evidence(signals), state["network"] and Network(**state["network"]))
 
     def score(self, query: Query, candidates: Indices) -> Floats:
-        clues = self.clues(query)
-        return self._scores(clues, 1)[0, candidates]
+        return self._blend(self.clues(query), (1, len(self._evidence.sizes)))[0, candidates]
 
     def clues(self, query: Query) -> Clues:
         """The named evidence that a query's scores are made of, for every bundle."""
@@ -66,7 +65,7 @@ class BlendedRanker:
         """`recommend` for many customers without a cart, where None is an unknown one."""
         known = [c for c in customers if c is not None and self._evidence.has_history[c]]
         ranked: dict[int | None, list[Recommendation]] = {}
-        for part in in_parts(np.array(known), len(self._evidence.sizes) * 8):
+        for part in in_parts(np.array(known), len(self._evidence.sizes)):
             queries = [Query(customer=customer) for customer in part.tolist()]
             ranked.update(zip(part.tolist(), self._recommend(queries, k, candidates), strict=True))
         ranked[None] = self.recommend(Query(), k, candidates, unknown_customer=True)
@@ -96,18 +95,10 @@ class BlendedRanker:
         clues = evidence.of_bundles | ({} if carts is None else evidence.of_carts(carts))
         if histories is None:
             return clues
+        clues["again"] = histories.bought.toarray() * evidence.bought_again
         if self._audience:
             return clues | self._audience.of_customers(histories)
-        again = {"again": histories.bought.toarray() * evidence.bought_again}
-        return (
-            clues
-            | evidence.of_customers(histories)
-            | evidence.of_company(histories.products)
-            | again
-        )
-
-    def _scores(self, clues: Clues, shoppers: int) -> Floats:
-        return self._blend(clues, (shoppers, len(self._evidence.sizes)))
+        return clues | evidence.of_customers(histories) | evidence.of_company(histories.products)
 
     def _blend(self, clues: Clues, shape: tuple[int, int]) -> Floats:
         """The network's score if its clues are there, plus fixed weights on the other clues."""
@@ -127,7 +118,7 @@ class BlendedRanker:
         evidence = self._evidence
         carts, histories = self._shoppers(queries)
         clues = self._clues(carts, histories)
-        scores = self._scores(clues, len(queries))
+        scores = self._blend(clues, (len(queries), len(evidence.sizes)))
         if carts is not None:
             scores[clues["cart_share"] >= 1] = -np.inf
         if histories is not None:
@@ -135,9 +126,8 @@ class BlendedRanker:
         chosen = [candidates[top_k(row, k)] for row in scores[:, candidates]]
         rows = np.repeat(np.arange(len(chosen)), [len(bundles) for bundles in chosen])
         gains = iter(self._gains(clues, scores.shape, (rows, np.concatenate(chosen))))
-        tables = (carts, histories and histories.products, histories and histories.bought)
         for row, bundles in enumerate(chosen):
-            shopper = Shopper(*(rows[:0] if t is None else np.sort(row_of(t, row)) for t in tables))
+            shopper = Shopper.of(row, carts, histories)
             yield [
                 Recommendation(
                     evidence.shop.bundles[bundle],

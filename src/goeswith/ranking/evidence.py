@@ -18,6 +18,7 @@ Clues: TypeAlias = dict[str, Floats]
 FADING_DAYS = 60  # an order this old counts half; one three times as old, a quarter
 LARGEST_ORDER = 50  # larger ones say little about what goes with what
 FEWEST_TOGETHER = 3
+MOST_MEETINGS = 50_000_000  # of a product with a bundle; the oldest orders beyond are not counted
 REPEAT_SHARE = 0.05  # of a bundle's buyers, who came back for it
 REPEAT_DOUBT = 10  # buyers' worth of the shop-wide share that a bundle's own starts from
 
@@ -113,7 +114,9 @@ class Evidence:
     def company(self) -> Sparse:
         """Products by the bundles whose other products are in their orders beyond chance."""
         orders = self.shop.orders
-        baskets = orders.baskets[(orders.sizes > 1) & (orders.sizes <= LARGEST_ORDER)]
+        rows = np.flatnonzero((orders.sizes > 1) & (orders.sizes <= LARGEST_ORDER))
+        work = (orders.sizes * (orders.baskets @ np.diff(self.bundles_with.indptr)))[rows]
+        baskets = orders.baskets[rows[work[::-1].cumsum()[::-1] <= MOST_MEETINGS]]
         touched = (baskets @ self.bundles_with).sign()
         # By lines rather than orders: in a large order, anything meets anything.
         rates = np.diff(baskets.indptr) @ touched / max(baskets.nnz, 1)

@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from goeswith.data import GUEST, BundleOrders, Floats, Indices, Sparse, row_of
 from goeswith.ranking.audience import FROM_SALES, Audience
@@ -16,7 +15,7 @@ from goeswith.signals import OrderSignals
 
 FEWEST_PURCHASES = 400
 FOLDS = 5
-ENOUGH_LISTS = 6000
+ENOUGH_LISTS = 10_000
 WANTED, RIVALS = 4, 96
 
 
@@ -60,7 +59,7 @@ def _lists(evidence: Evidence, rng: np.random.Generator) -> Iterator[tuple[Clues
             cells = (np.arange(len(part))[:, None], bundles)
             yield picked(clues, (len(part), len(chances)), cells), wanted, offsets
         room -= len(customers)
-        if room < ENOUGH_LISTS / FOLDS:
+        if not room:
             return
 
 
@@ -75,7 +74,7 @@ def _draw(
     for row, customer in enumerate(customers):
         taken = rng.permutation(row_of(hidden, customer))[:WANTED]
         places = (row, slice(len(taken)))
-        bundles[places], wanted[places], offsets[places] = taken, len(taken) ** -0.5, 0
+        bundles[places], wanted[places], offsets[places] = taken, 1, 0
     return bundles, wanted, offsets
 
 
@@ -85,8 +84,8 @@ def _without(evidence: Evidence, hidden: Sparse) -> Evidence:
     sold, orders = shop.bundle_orders, shop.orders
     kept = hidden[sold.customers, sold.bundles] == 0
     # Where a purchase also shows as order lines, they would give it away.
-    ordered = evidence.orders_by_customer @ orders.baskets
-    traces = ((hidden * whole(ordered.sign(), members)) @ members).sign()
+    ordered = (evidence.orders_by_customer @ orders.baskets).sorted_indices()
+    traces = ((hidden * whole(ordered, members)) @ members).sign()
     traces -= traces * ((evidence.purchases.sign() - hidden) @ members).sign()
     owners = orders.customers[rows_of(orders.baskets)]
     stays = np.ones(len(owners), bool)

@@ -26,9 +26,22 @@ def refilled(matrix: Sparse, values: Floats) -> Sparse:
 
 
 def whole(rows: Sparse, members: Sparse) -> Sparse:
-    """For each 0/1 row of products, ones for the bundles that it holds entirely."""
-    shared = rows @ members.T
-    return refilled(shared, shared.data == np.diff(members.indptr)[shared.indices])
+    """For each row of products, ones for the bundles that it holds entirely."""
+    counts = np.bincount(rows.indices, minlength=rows.shape[1])
+    rarest_first = members.indices[np.lexsort((counts[members.indices], rows_of(members)))]
+    bundles = np.flatnonzero(np.diff(members.indptr)).astype(np.int32)
+    # Only rows with a bundle's rarest product can hold it, and few survive the next.
+    row, place = rows[:, rarest_first[members.indptr[bundles]]].tocoo().coords
+    bundle = bundles[place]
+    upcoming, holds = members.indptr[bundle] + 1, np.ones(len(row), np.float32)
+    live = np.arange(len(row))
+    while len(live := live[upcoming[live] < members.indptr[bundle[live] + 1]]):
+        holds[live] = rows[row[live], rarest_first[upcoming[live]]] != 0
+        upcoming[live] += 1
+        live = live[holds[live] > 0]
+    table = sparse.csr_array((holds, (row, bundle)), (rows.shape[0], members.shape[0]))
+    table.eliminate_zeros()
+    return table
 
 
 def in_parts(rows: Indices, width: int) -> Iterator[Indices]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from goeswith.data import Indices, Mask, Sparse, row_of
-from goeswith.ranking.evidence import Evidence
+from goeswith.ranking.evidence import Evidence, Histories
 from goeswith.text.spelling import listing
 
 NAMED = 3  # products in one sentence
 ALIKE = 0.5  # the cosine from which titles are called similar
 LEAST_GAIN = 0.01
-UNKNOWN = "This customer is unknown, so these are the shop's best bundles for a new customer."
+TASTE = "It is close to your tastes, going by all that you have bought."
 NO_EVIDENCE = "One of the shop's bundles; nobody has bought it yet."
 
 
@@ -23,6 +23,12 @@ class Shopper:
     cart: Indices
     products: Indices  # bought before
     bundles: Indices  # bought before
+
+    @classmethod
+    def of(cls, row: int, carts: Sparse | None, histories: Histories | None) -> "Shopper":
+        past = (histories.products, histories.bought) if histories else (None, None)
+        none = np.empty(0, np.int32)
+        return cls(*(none if t is None else np.sort(row_of(t, row)) for t in (carts, *past)))
 
 
 Reason = Callable[[Shopper, int], str | None]
@@ -42,7 +48,7 @@ class Reasons:
             ("company",): lambda s, b: self._company("which you bought", s.products, b),
             ("titles",): lambda s, b: self._similar("which you bought", s.products, b),
             ("peers", "regression", "buyer_circle"): self._peers,
-            ("product_taste", "bundle_taste", "buyer_taste"): self._taste,
+            ("product_taste", "bundle_taste", "buyer_taste"): lambda s, b: TASTE,
             ("buyers", "orders"): lambda s, b: self._sales(b),
         }
 
@@ -51,7 +57,12 @@ class Reasons:
         ranked = sorted(zip(gains, self.families.values(), strict=True), key=lambda pair: -pair[0])
         facts = (reason(shopper, bundle) for gain, reason in ranked if gain > LEAST_GAIN)
         fact = next(filter(None, facts), None) or self._sales(bundle) or NO_EVIDENCE
-        return f"{UNKNOWN} {fact}" if unknown else fact
+        if not unknown:
+            return fact
+        instead = (
+            "only the cart is used" if len(shopper.cart) else "these are the shop's best bundles"
+        )
+        return f"This customer is unknown, so {instead}. {fact}"
 
     def _sales(self, bundle: int) -> str | None:
         evidence = self._evidence
@@ -81,30 +92,23 @@ class Reasons:
         return f"Its products are often bought with {self._label(item)}, {where}."
 
     def _similar(self, where: str, products: Indices, bundle: int) -> str | None:
-        members, vectors = (
-            row_of(self._evidence.members, bundle),
-            self._evidence.signals.titles.vectors,
-        )
+        members = row_of(self._evidence.members, bundle)
+        vectors = self._evidence.signals.titles.vectors
         others = products[~_found(products, members)]
         cosines = vectors[members] @ vectors[others].T
         if cosines.max(initial=0) < ALIKE:
             return None
         member, other = divmod(int(cosines.argmax()), len(others))
-        return (
-            f"{self._label(members[member])} is similar to {self._label(others[other])}, {where}."
-        )
+        names = self._label(members[member]), self._label(others[other])
+        return f"{names[0]} is similar to {names[1]}, {where}."
 
     def _peers(self, shopper: Shopper, bundle: int) -> str | None:
         number = self._strongest("peers", shopper.bundles, bundle)
         if number is None:
             return None
         other = self._evidence.shop.bundles[number]
-        return f"Customers who bought {other.name or f'bundle {other.id}'}, as you did, also bought this."
-
-    def _taste(self, shopper: Shopper, bundle: int) -> str | None:
-        if not self._evidence.buyers[bundle]:
-            return None
-        return "It suits the tastes that your purchases share with other customers'."
+        name = other.name or f"bundle {other.id}"
+        return f"Customers who bought {name}, as you did, also bought this."
 
     def _strongest(self, table: str, sources: Indices, bundle: int) -> int | None:
         """Which of the sources one of the evidence's tables ties most closely to the bundle."""

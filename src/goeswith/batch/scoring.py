@@ -1,0 +1,113 @@
+"""The rows of the two batch tables. They hold what `complete` and `rank` would answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from goeswith.batch.table import Rows, Table
+from goeswith.bundler.offer import LARGEST_DESCRIBED
+from goeswith.completion import BlendedCompleter
+from goeswith.data import Bundle, Indices, InputError
+from goeswith.ranking import BlendedRanker
+from goeswith.review import Review
+from goeswith.review.appraiser import unavailable
+from goeswith.workers import map_parts
+
+PRODUCTS_A_PART = 1000
+CUSTOMERS_A_PART = 5000
+
+T = TypeVar("T")
+# For each one asked about, the ids offered, with their scores and reasons.
+_Offers = list[list[tuple[str, float, str]]]
+
+
+def for_products(review: Review, k: int = 10) -> Table:
+    """Up to k suggestions for each product on sale."""
+    model = review.model
+    catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.on_sale)
+    barred = defaultdict(set)
+    for first, second in (pair for pair in review.rejected if len(pair) == 2):
+        barred[first].add(second)
+        barred[second].add(first)
+    spare = max(map(len, barred.values()), default=0)
+    titles = dict(zip(catalogue.ids, catalogue.titles, strict=True))
+
+    def rows() -> Iterator[Rows]:
+        parts = _in_parts(on_sale.tolist(), PRODUCTS_A_PART)
+        scored = map_parts(_suggest, parts, model.completer, k + spare, on_sale)
+        for part, offers in zip(parts, scored, strict=True):
+            yield [
+                (item, titles[item], rank, other, titles[other], score, reason)
+                for item, offered in zip(catalogue.ids.texts(part), offers, strict=True)
+                for rank, (other, score, reason) in enumerate(
+                    [offer for offer in offered if offer[0] not in barred.get(item, ())][:k], 1
+                )
+            ]
+
+    about = {"item": str, "title": str, "rank": int}
+    offer = {"suggestion": str, "suggestion_title": str, "score": float, "reason": str}
+    return Table(about | offer, rows())
+
+
+def for_customers(
+    review: Review, customers: Sequence[str], k: int = 3, approved_only: bool = False
+) -> Table:
+    """Up to k bundles for each of these customer ids. The ids never leave this process."""
+    model = review.offering
+    allowed = set(review.candidates)
+    if approved_only:
+        allowed &= {entry.id for entry in review.bundles("approved")}
+    on_offer = {bundle.id: bundle for bundle in model.bundles}
+    candidates = np.flatnonzero(
+        [b.id in allowed and not unavailable(model, b.items) for b in model.bundles]
+    )
+    if not len(candidates):
+        raise InputError(f"There is no {'approved ' * approved_only}bundle on sale to offer.")
+
+    @cache
+    def details(id_: str) -> tuple[Any, ...]:
+        return _details(on_offer[id_], review)
+
+    def rows() -> Iterator[Rows]:
+        ids = _in_parts(customers, CUSTOMERS_A_PART)
+        numbers = [[model.shop.customers.find(id_) for id_ in part] for part in ids]
+        scored = map_parts(_recommend, numbers, model.ranker, k, candidates)
+        for part in zip(ids, numbers, scored, strict=True):
+            yield [
+                (customer, number is not None, rank, *details(bundle), score, reason)
+                for customer, number, offered in zip(*part, strict=True)
+                for rank, (bundle, score, reason) in enumerate(offered, 1)
+            ]
+
+    about = {"customer": str, "known": bool, "rank": int}
+    offer = {"bundle": str, "name": str, "items": str, "price": float}
+    return Table(about | offer | {"score": float, "reason": str}, rows())
+
+
+def _details(bundle: Bundle, review: Review) -> tuple[str, str, str, float | None]:
+    items = " | ".join(bundle.items)
+    if len(bundle.items) > LARGEST_DESCRIBED:
+        return bundle.id, bundle.name, items, None
+    entry = review[bundle.id]
+    return entry.id, entry.name, items, entry.price.suggested if entry.price else None
+
+
+def _in_parts(things: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [things[start : start + size] for start in range(0, len(things), size)]
+
+
+def _suggest(
+    items: Sequence[int], completer: BlendedCompleter, k: int, candidates: Indices
+) -> _Offers:
+    found = completer.suggest_each(np.array(items), k, candidates)
+    return [[(one.item, round(one.score, 4), one.reason) for one in each] for each in found]
+
+
+def _recommend(
+    customers: Sequence[int | None], ranker: BlendedRanker, k: int, candidates: Indices
+) -> _Offers:
+    ranked = ranker.recommend_each(customers, k, candidates)
+    return [[(one.bundle.id, round(one.score, 4), one.reason) for one in each] for each in ranked]

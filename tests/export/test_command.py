@@ -1,0 +1,26 @@
+import csv
+import io
+
+from goeswith import Bundler, review
+from tests.shops import make_shop
+
+
+def test_only_approved_bundles_are_exported_to_stdout_or_a_file(cli, tmp_path):
+    sets, folder = [["pot", "jug"], ["fork", "glove"]], tmp_path / "result"
+    model = Bundler().fit(make_shop({item: item.title() for s in sets for item in s}, sets * 9))
+    tea, garden = map(model.describe, sets)
+    model.offering([tea, garden]).save(folder)
+
+    refused = cli("export", folder, "--to", "shopify", "--out", tmp_path / "none.csv")
+    assert refused.returncode
+    assert "No bundle is approved" in refused.stderr
+    assert not (tmp_path / "none.csv").exists()
+
+    review.edit(review.Review.open(folder).run, [tea.id], {"status": "approved", "name": "Thé"})
+    printed = cli("export", folder, "--to", "woocommerce", encoding="utf-8")
+    (row,) = csv.DictReader(io.StringIO(printed.stdout))
+    assert (row["Name"], row["Grouped products"]) == ("Thé", "pot, jug")
+    assert "Update existing products" in printed.stderr
+
+    assert cli("export", folder, "--to", "woocommerce", "--out", tmp_path).stdout == ""
+    assert (tmp_path / "woocommerce-bundles.csv").read_text("utf-8") == printed.stdout
