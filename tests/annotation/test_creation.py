@@ -39,6 +39,12 @@ def test_each_batch_is_even_over_the_length_groups(tmp_path):
         assert (counts[False, 1, group], counts[False, None, group]) == (3, 7)
 
 
+def test_honeypots_leave_a_scarce_length_to_the_workers(tmp_path):
+    shop = make_shop(LETTERS, ["ab", "bc", "cd", "de", "abcdef"])
+    sessions = drawn(tmp_path, shop, honeypots=2)
+    assert [len(session.items) for session in sessions if session.honeypot] == [2, 2]
+
+
 def test_the_seed_decides_the_sample(tmp_path):
     first, again, other = (
         drawn(tmp_path / name, themed_shop(), seed, sessions=8)

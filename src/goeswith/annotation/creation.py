@@ -51,10 +51,12 @@ def create_study(
             f"so {honeypots} honeypots would leave none to label."
         )
     drawn = drawn[: honeypots + sample.sessions]
+    # The first batch comes before the honeypots, so that they do not use up a scarce length.
+    first = min(sample.first_batch, len(drawn) - honeypots)
+    spare = range(first, first + honeypots)
     # Left in turn, each task would hold one session of every length group, and the honeypot
     # would be one of the two that are alike.
-    first = slice(honeypots, honeypots + sample.first_batch)
-    for part in (first, slice(first.stop, None)):
+    for part in (slice(first), slice(spare.stop, None)):
         drawn[part] = [drawn[part][n] for n in rng.permutation(len(drawn[part]))]
 
     shoppers: dict[int, int] = {}
@@ -66,8 +68,8 @@ def create_study(
                 -1 - number if session.customer == GUEST else session.customer, len(shoppers)
             ),
             day=session.day,
-            honeypot=number < first.start,
-            batch=1 if first.start <= number < first.stop else None,
+            honeypot=number in spare,
+            batch=1 if number < first else None,
         )
         for number, session in enumerate(drawn)
     ]

@@ -25,13 +25,13 @@ class Settings(BaseModel):
 
     kind: Literal["label", "judge"] = "label"
     staff: bool = False  # the profile and feedback are optional, and no code is shown
-    seed: int = Field(0, ge=0)
-    workers_per_session: int = Field(3, ge=1, le=9)
-    idle_minutes: float = Field(30, gt=0)  # then a task's sessions return to the pool
-    rushed_seconds: float = Field(50, ge=0)
-    reliable_seconds: float = Field(100, ge=0)
-    less_reliable_seconds: float = Field(500, ge=0)
-    completion_code: str = Field("", max_length=64)  # empty: a different one for each task
+    seed: int = Field(default=0, ge=0)
+    workers_per_session: int = Field(default=3, ge=1, le=9)
+    idle_minutes: float = Field(default=30, gt=0)  # then a task's sessions return to the pool
+    rushed_seconds: float = Field(default=50, ge=0)
+    reliable_seconds: float = Field(default=100, ge=0)
+    less_reliable_seconds: float = Field(default=500, ge=0)
+    completion_code: str = Field(default="", max_length=64)  # empty: a different one for each task
 
     @classmethod
     def new(cls, **given: Any) -> Self:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import goeswith
 from benchmarks.labelling_load import Server
+from goeswith.annotation.labels import Label
 from tests.annotation.studies import THEME_OF, THEMES, TITLES, baskets, right_answer
 
 IDS = {title: item for item, title in TITLES.items()}
@@ -64,6 +65,35 @@ def do_task(page, link, answer):
         option.check()
     page.get_by_role("button", name="Finish").click()
     return page.get_by_label("Completion code").inner_text()
+
+
+def test_slips_can_be_put_right_from_the_keyboard(browser, scene_of):
+    study = scene_of(labelled=False).study
+    server = Server(study.folder)
+    try:
+        with browser.new_page(**DESKTOP) as page:
+            page.goto(server.owner_link)
+            page.goto(f"{server.link}owner/honeypots/4")
+            page.keyboard.type("y")
+            page.keyboard.press("Escape")
+            page.keyboard.type("ny1alone\n")
+            expect(page.locator(".picks :invalid")).to_be_focused()
+            page.keyboard.type("233")
+            for keys in ("34unwanted", "45\n4K films"):
+                page.keyboard.press("Shift+Enter")
+                page.keyboard.type(keys)
+            page.get_by_role("button", name="Remove").nth(1).click()
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+            page.goto(f"{server.link}owner/honeypots/4")
+            expect(page.locator(".product .badge")).to_have_text(list("AABB"))
+    finally:
+        server.kill()
+    session = study.sessions("honeypot")[3]
+    assert session.truth == [
+        Label(session.items[:2], "alone"),
+        Label(session.items[3:5], "4K films"),
+    ]
 
 
 def test_three_workers_teach_a_model(browser, cli, tmp_path):

@@ -32,7 +32,10 @@ def aggregate(
     reliable_seconds: Reliable = None,
     less_reliable_seconds: LessReliable = None,
 ) -> None:
-    """Merge answers gathered elsewhere, and print {"session", "bundles"} a line."""
+    """Merge answers gathered elsewhere.
+
+    Prints {"session", "bundles"} a line.
+    """
     from goeswith.annotation import aggregation
     from goeswith.annotation.answer_file import read_answers
     from goeswith.annotation.settings import Settings
@@ -62,7 +65,7 @@ def export(
     threshold: Threshold = None,
     encoder: EncoderName = None,
 ) -> None:
-    """Write the labelled bundles in the BundleRec layout, or a judging study's votes."""
+    """Write the BundleRec layout, or a judging study's votes."""
     from goeswith.annotation.export import export_bundlerec, export_judgements, study_bundles
     from goeswith.annotation.progress import progress
     from goeswith.annotation.study import Study
