@@ -22,7 +22,7 @@ Products = Annotated[
 ]
 Bundles = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Bundles that you have: a table, or a study's folder."),
+    typer.Option(metavar="FILE", help="Bundles that you have: a table, or an exported study."),
 ]
 BundleOrders = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Which customer bought which of those bundles.")

@@ -113,14 +113,9 @@ def _sold(sales: Sales | None, products: Products) -> pl.DataFrame:
 
 def _usual_prices(sales: Sales, numbers: Indices, products: int) -> Floats:
     """The price most often paid, with recent orders counting most."""
-    if not (sales.price > 0).any():
-        return np.full(products, np.nan)
-    paid = pl.Series(sales.price)
-    prices = paid.unique().filter(paid.unique().is_between(0, np.inf, "none")).sort()
-    codes = paid.replace_strict(prices, np.arange(1, len(prices) + 1, dtype=np.int32), default=0)
-    weights = None
+    weights = np.ones(len(sales.customers), np.float32)
     if sales.times is not None:
         age = (sales.times[-1] - sales.times) / _PRICE_HALF_LIFE
-        weights = np.exp2(-np.minimum(age, 120)).astype(np.float32)[sales.order]
-    usual = commonest(numbers, codes.to_numpy(), products, weights)
-    return np.r_[np.nan, prices.to_numpy().round(4)][usual]
+        weights = np.exp2(-np.minimum(age, 120)).astype(np.float32)
+    usual = commonest(numbers, sales.price, products, weights[sales.order])
+    return np.where(usual > 0, usual.round(4), np.nan)

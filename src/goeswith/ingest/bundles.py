@@ -1,10 +1,20 @@
 """Bundles that a shop supplies, the orders they were labelled in, and who bought them."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 import polars as pl
 
-from goeswith.data import Bundle, BundleOrders, Indices, InputError, Session, Vocabulary
+from goeswith.data import (
+    Bundle,
+    BundleOrders,
+    Indices,
+    InputError,
+    Orders,
+    Session,
+    Vocabulary,
+    row_of,
+)
 from goeswith.ingest.column import Column
 from goeswith.ingest.dates import NO_TIME, parse_times
 from goeswith.ingest.gather import Rows
@@ -34,20 +44,31 @@ def build_sessions(
     members: pl.DataFrame,
     bundles: Sequence[Bundle],
     products: Vocabulary,
-    items_of: Callable[[str], Sequence[int]],
-    reviewed: Sequence[str] = (),
+    orders: Orders,
+    labelled: pl.DataFrame | None,
 ) -> list[Session]:
-    """One for each order that has a bundle, and each `reviewed` one in which none was found."""
+    """One for each order in which a bundle was labelled.
+
+    A study lists its sessions in `labelled`, even those without a bundle. It numbers them itself,
+    so they are never looked up among the shop's orders.
+    """
+    held: dict[str, list[int]] = defaultdict(list)
     numbers = {bundle.id: number for number, bundle in enumerate(bundles)}
-    held: dict[str, list[int]] = {order: [] for order in reviewed}
     for order, bundle in members["order", "bundle"].drop_nulls().unique(maintain_order=True).rows():
-        held.setdefault(order, []).append(numbers[bundle])
+        held[order].append(numbers[bundle])
+    items: dict[str, Sequence[str]] = {}
+    if labelled is not None:
+        items = dict(labelled.group_by("order", maintain_order=True).agg("item").rows())
+    elif held:
+        rows = ((id_, row) for row, id_ in enumerate(orders.ids or ()) if id_ in held)
+        items = {id_: products.texts(row_of(orders.baskets, row)) for id_, row in rows}
     sessions = []
-    for order, inside in held.items():
-        bundled = products.numbers(item for number in inside for item in bundles[number].items)
-        sessions.append(
-            Session(tuple(sorted({*items_of(order), *bundled.tolist()})), tuple(inside))
+    for order in dict.fromkeys([*held, *items]):
+        bundled = (item for number in held[order] for item in bundles[number].items)
+        known = products.numbers(
+            id_ for id_ in (*items.get(order, ()), *bundled) if id_ in products
         )
+        sessions.append(Session(tuple(sorted(set(known.tolist()))), tuple(held[order])))
     return sessions
 
 

@@ -6,11 +6,15 @@ and twenty million rows take 80 MB a column.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from goeswith.data import Indices, Mask
+from goeswith.data import Floats, Indices, Mask
+
+V = TypeVar("V", bound=np.number[Any])
 
 # In the expressions that a Column takes, this stands for the cell.
 CELL = pl.col("cell")
@@ -24,11 +28,12 @@ class Column:
 
     @classmethod
     def of(cls, cells: pl.Series) -> "Column":
-        """The values come in no particular order: `joined` and `recode` sort them."""
-        categories = pl.Categories.random()
-        coded = cells.cast(pl.Categorical(categories))
+        """The values come in no particular order: `joined` sorts them."""
+        coded = cells if cells.dtype == pl.Categorical else cells.cast(own_categories())
         codes = (coded.to_physical().cast(pl.Int32) + 1).fill_null(0).to_numpy()
-        return cls(pl.concat([_BLANK, categories.to_series().alias("cell")]), codes)
+        numbers = pl.Series("cell", np.arange(codes.max(initial=0), dtype=np.uint32))
+        values = numbers.cat.to(coded.dtype).cast(pl.String)
+        return cls(pl.concat([_BLANK, values]), codes)
 
     @classmethod
     def blank(cls, rows: int) -> "Column":
@@ -104,38 +109,32 @@ class Column:
         return self.values.gather(self.codes)
 
 
+def own_categories() -> pl.Categorical:
+    """A type that numbers texts from 0, apart from all others in the process."""
+    return pl.Categorical(pl.Categories.random())
+
+
 def _distinct(texts: pl.Series) -> tuple[pl.Series, Indices]:
     """Null and the distinct texts, sorted, and where each text is among them."""
-    seen = Column.of(texts)
-    order = seen.values.arg_sort(nulls_last=False).to_numpy()
-    place = np.empty(len(order), np.int32)
-    place[order] = np.arange(len(order))
-    return seen.values.gather(order), place[seen.codes]
+    places = texts.rank("dense").fill_null(0).cast(pl.Int32).to_numpy()
+    example = np.zeros(places.max() + 1, np.int32)
+    example[places] = np.arange(len(texts))
+    return pl.concat([_BLANK, texts.gather(example[1:])], rechunk=True), places
 
 
-def commonest(
-    groups: Indices, codes: Indices, size: int, weights: np.ndarray | None = None
-) -> Indices:
-    """For each of `size` groups its most frequent or weightiest code but 0; ties go to the lower."""
-    # Most groups have one code, so only rows that differ from their group's last need counting.
-    counted = codes > 0
-    groups, codes = groups[counted], codes[counted]
-    weights = None if weights is None else weights[counted]
-    usual = np.zeros(size, np.int32)
-    usual[groups] = codes
-    others = usual[groups] != codes
-    if not others.any():
-        return usual
-    span = int(codes.max()) + 1
-    pairs, which = np.unique(
-        groups[others].astype(np.int64) * span + codes[others], return_inverse=True
-    )
-    group, code = np.r_[np.arange(size), pairs // span], np.r_[usual, pairs % span]
-    weight = np.r_[
-        np.bincount(groups[~others], None if weights is None else weights[~others], size),
-        np.bincount(which, None if weights is None else weights[others]),
-    ]
-    # Single precision, so that the order of summing cannot break a tie.
-    ranked = np.lexsort((-code, weight.astype(np.float32)))
-    usual[group[ranked]] = code[ranked]
+def commonest(groups: Indices, values: NDArray[V], size: int, weights: Floats) -> NDArray[V]:
+    """For each of `size` groups its weightiest value above 0, or else 0. Ties go to the lower."""
+    usual = np.zeros(size, values.dtype)
+    if (values > 0).any():
+        best = (
+            pl.LazyFrame({"group": groups, "value": values, "weight": weights})
+            .group_by("group", "value")
+            # Rounded after summing, so that the order of the rows cannot break a tie.
+            .agg(pl.col("weight").cast(pl.Float64).sum().cast(pl.Float32))
+            .filter(pl.col("value").is_between(0, np.inf, "none"))
+            .sort("weight", "value", descending=[True, False])
+            .unique("group", keep="first")
+            .collect()
+        )
+        usual[best["group"].to_numpy()] = best["value"].to_numpy()
     return usual

@@ -1,5 +1,6 @@
 """Reading tables piece by piece, on any number of workers, into compact columns."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import polars as pl
 from goeswith import workers
 from goeswith.data import Indices, InputError
 from goeswith.ingest import limits
-from goeswith.ingest.column import CELL, Column
+from goeswith.ingest.column import CELL, Column, own_categories
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import ROW
 from goeswith.ingest.words.cells import NEVER_A_VALUE, NO_VALUE
@@ -48,44 +49,40 @@ def gather(plans: Sequence[Plan]) -> Rows:
     for (number, _), rows in zip(pieces, results, strict=True):
         counts[number] += len(rows)
         blocks.append(rows)
-    columns = _stacked(blocks)
-    for part in columns.keys() & _IDS:
-        columns[part] = _undo_spreadsheet(columns[part], part)
+    columns = {}
+    for part in dict.fromkeys(part for block in blocks for part in block.columns):
+        column = Column.joined([block[part] for block in blocks])
+        columns[part] = _undo_spreadsheet(column, part) if part in _IDS else column
+        for block in blocks:
+            block.columns.pop(part, None)  # so that the rows are never held twice
     return Rows(columns, counts)
 
 
 def read_piece(numbered: tuple[int, Plan]) -> Rows:
     """Parse and tidy one piece. What depends on other pieces is left to the caller."""
     number, plan = numbered
-    blocks: list[Rows] = []
+    types: dict[str, pl.DataType] = defaultdict(own_categories)
+    blocks: list[pl.DataFrame] = []
     for lines in plan.shape.lines(plan.table):
         if ROW in lines.columns:
             if "order" not in lines.columns:
                 lines = lines.with_columns(order=pl.format(f"{number}.{len(blocks)}.{{}}", ROW))
             lines = lines.drop(ROW)
-        blocks.append(Rows({cells.name: Column.of(cells) for cells in lines}, [len(lines)]))
+        blocks.append(pl.DataFrame([cells.cast(types[cells.name]) for cells in lines]))
+    coded = pl.concat(blocks, how="diagonal") if blocks else pl.DataFrame()
     zeros = {"variant_id", "parent_line", *plan.layout.zero_is_blank}
     if "email" in plan.shape.positions:
         zeros.add("customer")  # guests share it, and their addresses tell them apart
-    columns = _stacked(blocks)
-    for part, column in columns.items():
+    columns = {}
+    for part in coded.columns:
+        column = Column.of(coded[part])
         if (column.values.str.len_chars() > limits.CELL_CHARACTERS).any():
             raise InputError(
                 f"The {part} column of {plan.table.name} has a cell of over "
                 f"{limits.CELL_CHARACTERS:,} characters, which is the limit."
             )
-        columns[part] = column.renamed(_tidy(column.values, part, part in zeros))
-    return Rows(columns, [sum(map(len, blocks))])
-
-
-def _stacked(blocks: list[Rows]) -> dict[str, Column]:
-    """Empties the blocks as it goes, so that the rows are never held twice."""
-    stacked = {}
-    for part in dict.fromkeys(part for block in blocks for part in block.columns):
-        stacked[part] = Column.joined([block[part] for block in blocks])
-        for block in blocks:
-            block.columns.pop(part, None)
-    return stacked
+        columns[part] = Column(_tidy(column.values, part, part in zeros), column.codes)
+    return Rows(columns, [len(coded)])
 
 
 def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:

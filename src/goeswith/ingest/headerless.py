@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from goeswith.ingest.matching import Positions
@@ -9,7 +10,7 @@ from goeswith.ingest.shapes import BasketLines, Matrix
 from goeswith.ingest.tables import Table
 from goeswith.ingest.words.cells import NO, TOTAL, YES
 
-_ABSENT = re.compile(rf"|0[.,]0*|nan|na|null|\?|-|{NO}", re.IGNORECASE)
+_ABSENT = re.compile(rf"|0[.,]0*|nan|n/?a|null|\?|-|{NO}", re.IGNORECASE)
 _COUNT = re.compile(rf"-?\d{{1,4}}([.,]\d+)?|{YES}|{_ABSENT.pattern}", re.IGNORECASE)
 _INDEX = re.compile(r"|unnamed.*|index|id|no\.?|nr\.?|#", re.IGNORECASE)
 _TOTAL = re.compile(TOTAL, re.IGNORECASE)
@@ -22,7 +23,7 @@ def matrix(table: Table, positions: Positions) -> Matrix | None:
     """A column for each product, whose cells are counts or flags, and often zero or blank."""
     rows = [row for row in table.sample if any(row) and not _TOTAL.fullmatch(row[0])]
     columns = list(zip_longest(*rows, fillvalue=""))[: len(table.header)]
-    counts = {n: all(map(_COUNT.fullmatch, set(cells))) for n, cells in enumerate(columns)}
+    counts = {n: _are_counts(cells) for n, cells in enumerate(columns)}
     gaps = {n for n, cells in enumerate(columns) if any(map(_ABSENT.fullmatch, set(cells)))}
     # "Ticket" or "Date" is a product if its cells are flags.
     flags = {n for n in gaps if counts[n] and len(set(columns[n])) < len(rows)}
@@ -35,7 +36,9 @@ def matrix(table: Table, positions: Positions) -> Matrix | None:
     ]
     if products[:1] == [0] and (not counts[0] or len(set(columns[0])) == len(rows) > 3):
         products = products[1:]  # an index, under a header of its own
-    if len(products) < 2 or not all(counts[n] for n in products):
+    remarks = [n for n in products if not counts[n]]
+    products = [n for n in products if counts[n]]
+    if len(products) < max(2, 4 * len(remarks)):
         return None
     known = sum(n in positions.values() for n in products)
     if 2 * len(gaps.intersection(products)) < len(products) or 2 * known >= len(products):
@@ -48,9 +51,18 @@ def matrix(table: Table, positions: Positions) -> Matrix | None:
     return Matrix(shared, tuple(products)) if small[True] > 2 * small[False] else None
 
 
+def _are_counts(cells: Sequence[str]) -> bool:
+    """Nearly all of those that are filled."""
+    times = Counter(filter(None, cells))
+    return 4 * sum(n for cell, n in times.items() if not _COUNT.fullmatch(cell)) <= times.total()
+
+
 def basket_lines(table: Table) -> BasketLines | None:
     """Lines of names, as opposed to prose or to a table whose headers are not known."""
     rows = [row for row in (table.header, *table.sample) if any(row)]
+    quoted = all(len(row) == 1 for row in rows)
+    if quoted:
+        rows = [[cell.strip() for cell in row[0].split(",")] for row in rows if row[0].strip(", ")]
     cells = [cell for row in rows for cell in row if cell]
     if len(rows) < 2 or len(cells) == len(rows):
         return None
@@ -71,10 +83,10 @@ def basket_lines(table: Table) -> BasketLines | None:
     places = Counter(cell for cell, _ in {(cell, n) for row in rows for n, cell in enumerate(row)})
     wandering = any(count > 1 for cell, count in places.items() if cell and not cell.isdecimal())
     # A header's words never come again, and no row is longer than it.
-    header = set(table.header) - {""}
+    header = set(rows[0]) - {""}
     headed = header.isdisjoint(cell for row in rows[1:] for cell in row) and max(lengths) < len(
-        table.header
+        rows[0]
     )
     if (ragged and not headed) or (wandering and (ragged or not headed)):
-        return BasketLines(numbered=numbered)
+        return BasketLines(numbered=numbered, quoted=quoted)
     return None

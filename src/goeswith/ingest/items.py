@@ -74,6 +74,12 @@ def drop_non_products(
     vouched = paid | (items["category"].is_not_null() | listed["id"].is_not_null()).to_numpy()
     ledger.drop(item.rows_of(_placeholders(items, vouched) & ~kept), Reason.PLACEHOLDER)
     ledger.drop(_stock_notes(lines, groups, paid) & ~item.rows_of(kept), Reason.STOCK_NOTE)
+    if products.aliases:
+        unlisted = items["id"].filter(listed["id"].is_null() & pl.Series(anywhere(ledger.live)))
+        if len(unlisted):
+            ledger.notes.append(
+                f"Products sold that the products file lacks: {len(unlisted):,}, as {unlisted[0]}."
+            )
 
 
 def _usual_spellings(items: pl.DataFrame, item: Indices) -> Indices:
@@ -111,7 +117,7 @@ def _chosen(
 
 
 def _odd(ids: pl.Series, coded: Mask, sold: Mask) -> Mask:
-    """Items without a code among items with one, or with a code like POST among 85123A and 22423."""
+    """Items with no code where others have one, or with one like POST among 22423 and 85123A."""
     numbered = coded & ids.str.contains(r"^\D{0,2}\d{3}").fill_null(False).to_numpy()
     stubby = coded & ids.str.contains(r"^(?:\D{1,2}\d?|\d)$").fill_null(False).to_numpy()
     most = np.count_nonzero(sold) / 3

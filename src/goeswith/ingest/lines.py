@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.numbers import parse_numbers
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
+from goeswith.ingest.shapes import HEADING
 from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
 from goeswith.ingest.words.cells import GUEST, REVERSAL, TOTAL, says
 
@@ -49,6 +51,7 @@ def parse_lines(
     """`shared` holds the SKUs that several products use, for which the title has to serve."""
     _drop_what_is_no_line(rows, plans, ledger)
     item, title, coded = _identify(rows, shared)
+    ledger.drop(_fragments(rows, item, ledger.live), Reason.CUT_OFF)
     numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
     time = parse_times(rows["time"], rows["clock"], options.dates)
     unreadable = {
@@ -82,6 +85,7 @@ def are_names(ids: pl.Series) -> bool:
 
 def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
     ledger.drop(rows[FLAW].where(CELL == CUT_OFF), Reason.CUT_OFF)
+    ledger.drop(rows[FLAW].where(CELL == HEADING), Reason.NOT_A_LINE)
     overlong = rows[FLAW].where(CELL == OVERLONG)
     if np.count_nonzero(overlong) > _TOLERATED_SHARE * len(rows):
         first = int(overlong.argmax())
@@ -112,6 +116,20 @@ def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> 
         ungrouped &= ~rows["time"].filled & ~rows["customer"].filled
         for part in ("sku", "product_id", "item", "title", "description"):
             ledger.drop(labelled(part) & ungrouped, Reason.NOT_A_LINE)
+
+
+def _fragments(rows: Rows, item: Column, live: Mask) -> Mask:
+    """A cut-off row that was saved again: the last, of a new item, and alone without figures."""
+    fragments = np.zeros(len(rows), bool)
+    figures = [rows[part] for part in ("quantity", "price", "total") if not rows[part].empty]
+    for start, stop in pairwise(np.cumsum([0, *rows.counts]) if figures else ()):
+        lines = start + np.flatnonzero(live[start:stop] & (item.codes[start:stop] > 0))
+        if len(lines) > 1 and not any(column.codes[lines[-1]] for column in figures):
+            others_have = any(column.codes[lines[:-1]].all() for column in figures)
+            fragments[lines[-1]] = (
+                others_have and item.codes[lines[-1]] not in item.codes[lines[:-1]]
+            )
+    return fragments
 
 
 def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask]:

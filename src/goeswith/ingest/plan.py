@@ -87,7 +87,7 @@ def not_orders(table: Table, positions: Positions) -> NotOrdersError:
         )
     return NotOrdersError(
         f"{table.name} has no header for an order, customer or product column: name them with "
-        "--column order=HEADER --column item=HEADER, or pass --basket-lines if each line is a basket."
+        "--column order=HEADER --column item=HEADER, or pass --basket-lines if it has no header."
     )
 
 

@@ -1,9 +1,9 @@
 """A products file: what each product is, and every id under which orders may name it."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import polars as pl
 
@@ -21,6 +21,7 @@ from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
 
 _NUMBERS = ("price", "sale_price", "cost", "stock")
 _PARTS = {*PRODUCTS, *(part for layout in PRODUCT_LAYOUTS for part in layout.parts)}
+_BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
 _FACTS = {
     **dict.fromkeys(("id", "title", "category", "image"), pl.String),
     **dict.fromkeys(("price", "cost", "stock"), pl.Float64),
@@ -91,7 +92,7 @@ def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> 
         facts=facts.select(*_FACTS),
         aliases=_aliases(variants),
         variants={product: tuple(ids) for product, ids, _ in sorted(families.iter_rows())},
-        listings=_listings(facts, platform) if platform else {},
+        listings=_listings(facts, platform, "linked" in plans[0].columns) if platform else {},
         shared_skus=frozenset(variants.filter("shared")["sku"]),
         currency=currency_of(rows["currency"], rows["price"]),
         rows=len(rows),
@@ -145,8 +146,9 @@ def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
 
 def _shared_title(titles: Sequence[str | None]) -> str | None:
     """The words that every variant's title starts with: "Tee" for "Tee - S" and "Tee - M"."""
-    words = os.path.commonprefix([title.split() for title in titles if title])
-    return " ".join(words).rstrip(" -–,/(:") or None
+    places = zip(*(title.split() for title in titles if title), strict=False)
+    shared = takewhile(lambda words: len(set(words)) == 1, places)
+    return " ".join(words[0] for words in shared).rstrip(" -–,/(:") or None
 
 
 def _aliases(variants: pl.DataFrame) -> dict[str, str]:
@@ -159,10 +161,11 @@ def _aliases(variants: pl.DataFrame) -> dict[str, str]:
     return aliases
 
 
-def _listings(facts: pl.DataFrame, platform: str) -> dict[str, Listing]:
-    return {
-        id_: Listing(platform, handle, sku, title, tuple(re.findall(r"[^;,\s][^;,]*", linked)))
-        for id_, handle, sku, title, linked in facts["id", "handle", "sku", "title", "linked"]
-        .fill_null("")
-        .iter_rows()
-    }
+def _listings(facts: pl.DataFrame, platform: str, linking: bool) -> dict[str, Listing]:
+    """`linking`: the file has a column for cross-sells, so a blank cell means none."""
+    listings = {}
+    for id_, *names, linked in facts["id", "handle", "sku", "title", "linked"].fill_null("").rows():
+        entries = (entry.strip() for entry in re.split(_BETWEEN_LINKS[platform], linked))
+        others = tuple(entry.replace("\\,", ",") for entry in entries if entry)
+        listings[id_] = Listing(platform, *names, others if linking else None)
+    return listings

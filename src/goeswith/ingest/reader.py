@@ -1,24 +1,18 @@
 """`read`: whatever a shop has, as one `Shop`."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import polars as pl
 
 from goeswith.data import (
-    Bundle,
     BundleOrders,
-    Catalogue,
     Customers,
     InputError,
     Orders,
     Reading,
-    Session,
     Shop,
-    row_of,
 )
 from goeswith.ingest import assembly
 from goeswith.ingest import bundles as supplied
@@ -59,18 +53,21 @@ def read(
     basket_lines: each line is a basket, and there is no header.
     """
     options = Options(columns or {}, _ids(keep), _ids(drop), dates, decimal, encoding, basket_lines)
-    study = _study(bundles) or _study(orders)
-    if study and ((orders is None and products is None) or _is_study(orders)):
-        orders, products = study["orders"], study["products"] if products is None else products
-        orders = orders if len(orders) else None
-        bundle_orders = study["bundle_orders"] if bundle_orders is None else bundle_orders
-    if study and (bundles is None or _is_study(bundles)):
-        bundles = study["bundles"]
+    study = next((Path(source) for source in (bundles, orders) if _is_study(source)), None)
+    tables = bundlerec_tables(study) if study else {}
+    if _is_study(orders) or (study and orders is None and products is None):
+        orders = tables["orders"] if len(tables["orders"]) else None
+        products = tables["products"] if products is None else products
+        if bundles is None or _is_study(bundles):
+            bundles = study
+            bundle_orders = tables["bundle_orders"] if bundle_orders is None else bundle_orders
+    labelled = tables["orders"] if _is_study(bundles) else None
+    bundles = tables["bundles"] if _is_study(bundles) else bundles
     if orders is None and products is None:
         raise InputError("There is nothing to read: give an order export or a products file.")
     if bundle_orders is not None and bundles is None:
         raise InputError("Bundle orders need the bundles that they name.")
-    return _shop(orders, products, bundles, bundle_orders, study.get("orders"), options)
+    return _shop(orders, products, bundles, bundle_orders, labelled, options)
 
 
 def _shop(
@@ -106,14 +103,12 @@ def _shop(
     bought = BundleOrders()
     if purchases is not None:
         bought = supplied.build_bundle_orders(purchases, buyers[len(history) :], offered, options)
-    if sales and listed.aliases:
-        reading = _with_match_note(reading, catalogue, history, listed)
     return Shop(
         catalogue=catalogue,
         orders=history,
         customers=Customers.from_ids(ids),
         bundles=offered,
-        sessions=_sessions(members, offered, catalogue, history, labelled),
+        sessions=supplied.build_sessions(members, offered, catalogue.ids, history, labelled),
         bundle_orders=bought,
         reading=reading,
     )
@@ -124,11 +119,12 @@ def _ids(ids: Iterable[str]) -> tuple[str, ...]:
 
 
 def _is_study(source: Source) -> bool:
-    return isinstance(source, str | os.PathLike) and is_bundlerec(Path(source))
-
-
-def _study(source: Source) -> dict[str, pl.DataFrame]:
-    return bundlerec_tables(Path(source)) if _is_study(source) else {}
+    """Whether it is a folder in the BundleRec layout, as `goeswith annotate export` writes."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    if not is_bundlerec(Path(source)) and Path(source, "study.sqlite").is_file():
+        raise InputError(f"{source} is a study: pass what `goeswith annotate export` makes of it.")
+    return is_bundlerec(Path(source))
 
 
 def _products(source: Source, options: Options, notes: list[str]) -> tuple[Products, Reading]:
@@ -143,45 +139,3 @@ def _products(source: Source, options: Options, notes: list[str]) -> tuple[Produ
         rows_read=products.rows,
         notes=tuple(notes),
     )
-
-
-def _with_match_note(
-    reading: Reading, catalogue: Catalogue, orders: Orders, listed: Products
-) -> Reading:
-    """Say if the two files do not speak of the same products."""
-    missing = [
-        id_
-        for id_ in catalogue.ids.texts(pl.Series(orders.baskets.indices).unique().sort())
-        if id_ not in listed.aliases
-    ]
-    if not missing:
-        return reading
-    note = f"Products that were sold but are not in the products file: {len(missing):,}, such as {missing[0]}."
-    return replace(reading, notes=(*reading.notes, note))
-
-
-def _sessions(
-    members: pl.DataFrame,
-    bundles: Sequence[Bundle],
-    catalogue: Catalogue,
-    orders: Orders,
-    labelled: pl.DataFrame | None,
-) -> list[Session]:
-    """A study numbers its sessions itself, so they are never looked up among the shop's orders."""
-    if labelled is not None:
-        shown = dict(labelled.group_by("order", maintain_order=True).agg("item").rows())
-
-        def items_of(order: str) -> list[int]:
-            known = (item for item in shown.get(order, ()) if item in catalogue.ids)
-            return catalogue.ids.numbers(known).tolist()
-
-        return supplied.build_sessions(members, bundles, catalogue.ids, items_of, list(shown))
-
-    @cache
-    def rows() -> dict[str, int]:
-        return {id_: row for row, id_ in enumerate(orders.ids or ())}
-
-    def sold_in(order: str) -> list[int]:
-        return row_of(orders.baskets, rows()[order]).tolist() if order in rows() else []
-
-    return supplied.build_sessions(members, bundles, catalogue.ids, sold_in)

@@ -12,6 +12,18 @@ from goeswith.ingest.words.cells import YES, says
 
 # Lines have this column, which is the same within a row, where each row is an order.
 ROW = "row"
+HEADING = "heading"  # a flaw
+
+# Among baskets: a comment, a column's name, or a title with an empty line below it.
+_IS_HEADING = pl.col("item").str.contains(r"^(?:# |```|sep=)") | (
+    (pl.col(ROW) == 0)
+    & (pl.col(ROW).shift(-1) == 1)
+    & (
+        pl.col("item").shift(-1).is_null()
+        | pl.col("item").str.contains("(?i)^(?:items|products|baskets?)$")
+    )
+    & ((pl.col("item") == pl.col("item").first()).sum() == 1)
+)
 
 _PACKED_FIELDS = {
     "title": r"(?s)^name:(.*?)(?:\|product_id:|\|sku:|\|quantity:|$)",
@@ -120,12 +132,13 @@ class BasketLines(Shape):
     """No header: every cell of a row is an item, perhaps after the order's number."""
 
     numbered: bool = False
+    quoted: bool = False  # each whole line is in quotes
 
     def lines(self, table: Table) -> Iterator[pl.DataFrame]:
         item = pl.col("item")
-        filled = item.list.slice(int(self.numbered)).list.filter(
-            pl.element().str.strip_chars() != ""
-        )
+        cells = item.list.join(",").str.split(",") if self.quoted else item
+        filled = cells.list.slice(int(self.numbered)).list.filter(pl.element().str.contains(r"\S"))
         for rows in table.rows():
-            baskets = rows.to_frame("item").select(filled).with_row_index(ROW)
-            yield baskets.explode("item", empty_as_null=True)
+            lines = rows.to_frame("item").select(filled).with_row_index(ROW)
+            lines = lines.explode("item", empty_as_null=True)
+            yield lines.with_columns(pl.when(_IS_HEADING).then(pl.lit(HEADING)).alias(FLAW))

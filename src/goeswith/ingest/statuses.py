@@ -27,9 +27,9 @@ def drop_unsold(
     dated = rows["cancelled_at"].where(CELL.str.contains("[1-9]") | says(CELL, words.YES))
     cancelled = _ended(rows, groups, sale, words.CANCELLED) | groups.any(dated & sale)
     cancelled |= rows["void"].where(says(CELL, words.YES) | CELL.str.contains(r"^\d+[-/.]\d+[-/.]"))
-    # A refund that lists no items is of the whole order.
+    # A refund that lists neither items nor a sum is of the whole order.
     wholly = rows["event"].where(says(CELL, words.REVERSAL)) & ~lines.item.filled
-    wholly |= lines.order_refunded
+    wholly = (wholly & np.isnan(lines.price)) | lines.order_refunded
     refunded = _ended(rows, groups, sale, words.REFUNDED) | groups.any(wholly & ledger.live)
     refunded |= (lines.sent_back > 0) & (lines.sent_back >= lines.quantity)
 

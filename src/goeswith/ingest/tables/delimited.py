@@ -125,7 +125,7 @@ def open_delimited(file: File, recognise: Recogniser) -> Delimited:
         raise InputError(f"{file.name} is empty.")
     rough = [_BETWEEN_CELLS.split(line.strip(), limits.COLUMNS + 2) for line in lines[:TITLE_ROWS]]
     top = header_row(rough, recognise)
-    separator, padded = _dialect(lines[top])
+    separator, padded = _dialect(lines[top : top + 20])
     reader = csv.reader(lines[top:], delimiter=separator, skipinitialspace=True)
     try:
         header = [cell.strip() for cell in next(reader)]
@@ -137,10 +137,10 @@ def open_delimited(file: File, recognise: Recogniser) -> Delimited:
     return Delimited(file.name, header, sample, file, separator, padded, header_lines)
 
 
-def _dialect(line: str) -> tuple[str, bool]:
-    """The separator, and whether a space follows it. Rows of data would only mislead the guess."""
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(_SEPARATORS)
+def _dialect(lines: Sequence[str]) -> tuple[str, bool]:
+    """The separator, and if a space follows it. Ragged rows defeat the sniffer: it gets one."""
+    sniffer, line = csv.Sniffer(), lines[0]
+    sniffer.preferred = sorted(_SEPARATORS, key=lambda mark: sum(mark not in row for row in lines))
     numbers_only = re.fullmatch(r"[\d ]+", line.strip())
     try:
         dialect = sniffer.sniff(

@@ -112,16 +112,17 @@ class File:
         return b"".join(blocks)
 
     def _plain(self, block: bytes) -> bytes:
-        text = block if block.isascii() else self._decode(block).encode(errors="replace")
+        text = block if block.isascii() else self._as_utf8(block)
         return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
-    def _decode(self, block: bytes) -> str:
+    def _as_utf8(self, block: bytes) -> bytes:
         from charset_normalizer import from_bytes
 
         # With next to no text to judge, it takes the first encoding that fits, instead of the one
         # that looks likeliest: by looks, "£2 €3" in UTF-8 is Windows-1252.
+        judged = _without_cut_letter(block)
         match = from_bytes(
-            _without_cut_letter(block),
+            judged,
             cp_isolation=[self.encoding] if self.encoding else _ENCODINGS,
             steps=1,
             chunk_size=1,
@@ -133,7 +134,12 @@ class File:
                 f"{self.name} is not text in {self.encoding or 'UTF-8, UTF-16 or Windows-1252'}: "
                 "save it as UTF-8, or name its encoding with --encoding."
             )
-        return block.decode(match.encoding, errors="replace").removeprefix("\ufeff")
+        text = (
+            judged
+            if match.encoding == "utf_8"
+            else block.decode(match.encoding, "replace").encode()
+        )
+        return text.removeprefix(codecs.BOM_UTF8)
 
     @contextmanager
     def _open(self) -> Iterator[tuple[IO[bytes], Callable[[], int] | None]]:
@@ -158,8 +164,8 @@ class File:
 
 def _without_cut_letter(block: bytes) -> bytes:
     """A download can stop inside a UTF-8 letter, which must not change how the rest is read."""
-    wide = b"\0" in block[:4]
-    return block if wide else block[:-3] + re.sub(rb"[\xc2-\xf4][\x80-\xbf]*$", b"", block[-3:])
+    whole = block.endswith(b"\n") or b"\0" in block[:4]
+    return block if whole else block[:-3] + re.sub(rb"[\xc2-\xf4][\x80-\xbf]*$", b"", block[-3:])
 
 
 def check_unpacked(name: str, size: int, packed: int, whole: bool = False) -> None:

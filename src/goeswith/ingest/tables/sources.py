@@ -32,6 +32,7 @@ _TABLE_NAME = re.compile(
     re.IGNORECASE,
 )
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
+_JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w+)?$", re.IGNORECASE)
 _ZIP, _OLD_WORKBOOK, _PARQUET, _ZSTANDARD = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1", b"(\xb5/\xfd"
 
 
@@ -90,7 +91,8 @@ def _in_file(file: File, recognise: Recogniser) -> list[Table]:
         return [open_parquet(file)]
     if opening.startswith(_ZSTANDARD):
         raise InputError(f"{file.name} is compressed with Zstandard: unpack it, or use gzip.")
-    return [open_json(file) if _JSON.match(opening) else open_delimited(file, recognise)]
+    json = _JSON.match(opening) or (opening.strip() and _JSON_NAME.search(file.name))
+    return [open_json(file) if json else open_delimited(file, recognise)]
 
 
 def _in_archive(file: File, recognise: Recogniser) -> list[Table]:

@@ -16,6 +16,7 @@ def says(text: pl.Expr, pattern: str) -> pl.Expr:
 
 # Exact spellings of "no value". A product may really be called NA or None, so those get a trial.
 NEVER_A_VALUE = ["", "(not set)", "\\N", "#N/A", "#NV", "#REF!", "#VALUE!", "<NA>"]
+NEVER_A_VALUE += ["#DIV/0!", "#NAME?", "#NUM!", "#WERT!", "#BEZUG!", "#VALEUR!"]
 NO_VALUE = [
     *NEVER_A_VALUE,
     *"NULL null Null NaN nan NaT NA N/A n/a None none - -- undefined".split(),
@@ -35,7 +36,8 @@ GUEST = (
     "invite|anonyme|inconnu|client (?:de passage|comptoir|divers)"
 )
 TOTAL = (
-    "(?:(?:grand|sub|order|invoice|report|sous) ?)?(?:totals?|totaux|sum)(?: general| ttc| ht| for .*)?|"
+    "(?:(?:grand|sub|order|invoice|report|sous) ?)?(?:totals?|totaux|sum)"
+    "(?: general| ttc| ht| for .*)?|"
     "(?:gesamt|zwischen|end)?(?:summe|ergebnis)|gesamt(?:betrag)?|insgesamt|somme"
 )
 YES = "true|t|yes|y|x|1|1 0|wahr|ja|j|vrai|oui"
