@@ -1,4 +1,4 @@
-"""Deciding on bundles from the command line: list, approve, reject and reopen."""
+"""Review from the command line: list, approve, reject, reopen and stock."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from goeswith.cli.ask import AsJson, Folder
-from goeswith.cli.terminal import print_json, print_table, say
+from goeswith.cli.terminal import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from goeswith.review import Entry, Status
@@ -68,6 +68,25 @@ def reject(folder: Folder, bundles: Bundles) -> None:
 def reopen(folder: Folder, bundles: Bundles) -> None:
     """Take back an approval or a rejection."""
     _decide(folder, bundles, "proposed")
+
+
+@app.command()
+def stock(
+    folder: Folder,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A product export, or columns item and stock.")
+    ],
+) -> None:
+    """Update products' stock without refitting. What has none is no longer suggested."""
+    from goeswith.data import UnknownIdError
+    from goeswith.ingest import read_stock
+    from goeswith.review import Review
+
+    units = read_stock(file)
+    unknown = Review.open(folder).restock(units)
+    if unknown:
+        note(str(UnknownIdError("product", unknown)))
+    say(f"Updated the stock of {len(units) - len(unknown):,} of the file's {len(units):,} ids.")
 
 
 def _decide(folder: Path, given: list[str], status: "Status") -> None:

@@ -1,13 +1,15 @@
 """A new list for a folder that may already hold one, and decisions about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from goeswith import store
 from goeswith.bundler import Bundler
-from goeswith.data import InputError
+from goeswith.data import Catalogue, InputError
 from goeswith.discovery import Rules, why_short
 from goeswith.review.appraiser import Appraiser, unavailable
 from goeswith.review.decisions import Decisions
@@ -28,7 +30,8 @@ def renew(
     with Decisions.open(folder) as stored:
         decisions = stored.by_bundle()
         stock = stored.stock(model.shop.catalogue, None)
-    model = model.with_stock(stock) if stock else model
+    if stock:
+        model, rules = model.with_stock(stock), _within_stock(rules, model.shop.catalogue, stock)
     appraiser = Appraiser(model, rules.discount, rules.min_margin)
     was = {entry.id: entry for entry in (*previous.bundles, *previous.ideas)} if previous else {}
 
@@ -56,10 +59,11 @@ def renew(
     ideas = model.ideas(min(top, MOST_IDEAS), rules, taken + [b.items for b in found], refused)
 
     listed = {entry.id: entry for entry in kept}
-    names = {entry.name for entry in kept}
+    kept_names = {entry.name.casefold() for entry in kept}
+    names = {bundle.name for bundle in (*kept, *found, *ideas)}
     for position, bundle in enumerate([*found, *ideas]):
         entry = marked(appraiser.entry(bundle, idea=position >= len(found)))
-        if kept:
+        if entry.name.casefold() in kept_names:
             entry = replace(entry, name=appraiser.free_name(entry, names))
             names.add(entry.name)
         listed.setdefault(entry.id, entry)
@@ -77,6 +81,13 @@ def renew(
         min_margin=rules.min_margin,
         revision=max((made.revision for made in decisions.values()), default=0),
     )
+
+
+def _within_stock(rules: Rules, catalogue: Catalogue, stock: Mapping[str, float]) -> Rules:
+    """The rules, also banning what a stock update has left sold out or short."""
+    units = catalogue.restocked(stock).stock
+    short = catalogue.ids.texts(np.flatnonzero((units <= 0) | (units < rules.min_stock)))
+    return replace(rules, ban_products=rules.ban_products + short)
 
 
 def _previous(folder: Path) -> Proposals | None:

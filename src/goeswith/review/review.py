@@ -186,10 +186,13 @@ class Review:
     def __contains__(self, id_: object) -> bool:
         return id_ in self.run.listed or id_ in self.decisions or id_ in self.model.shop.bundle_ids
 
-    def restock(self, units: Mapping[str, float]) -> None:
-        """Record products' stock, for every later snapshot."""
+    def restock(self, units: Mapping[str, float]) -> list[str]:
+        """Record products' stock for every later snapshot, and return the ids that are unknown."""
+        ids = self.model.shop.catalogue.ids
+        known = {item: count for item, count in units.items() if item in ids}
         with Decisions.open(self.run.folder, write=True) as decisions:
-            decisions.record_stock(units, self.run.stamp)
+            decisions.record_stock(known, self.run.stamp)
+        return [item for item in units if item not in known]
 
     def status(self, id_: str) -> Status:
         return self.decisions[id_].status if id_ in self.decisions else "proposed"

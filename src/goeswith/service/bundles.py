@@ -9,7 +9,6 @@ from goeswith.review import ConflictError, Edit, Status, create, edit
 from goeswith.service import answers, asked
 from goeswith.service.access import is_owner
 from goeswith.service.live import Folder, Latest
-from goeswith.service.questions import split
 
 router = APIRouter(prefix="/v1", tags=["The list"])
 
@@ -71,7 +70,6 @@ def find_products(
 @router.post("/stock", response_model=answers.Restocked)
 def update_stock(body: asked.Stock, review: Latest, live: Folder) -> Any:
     """Set products' stock, without refitting. What has none is not suggested from then on."""
-    known, unknown = split(body.stock, review.model.shop.catalogue.ids)
-    review.restock({item: body.stock[item] for item in known})
+    unknown = review.restock(body.stock)
     live.after_write()
-    return {"updated": len(known), "unknown": unknown}
+    return {"updated": len(body.stock) - len(unknown), "unknown": unknown}

@@ -19,10 +19,10 @@ async def complete(body: asked.Complete, live: Folder) -> Any:
     """Products to add to a cart, best first. An empty cart gets best-sellers."""
     review = live.review()
     catalogue = review.model.shop.catalogue
-    items, unknown = split(body.items, catalogue.ids)
+    items, unknown = _split(body.items, catalogue.ids)
     candidates = None
     if body.candidates is not None:
-        candidates, more = split(body.candidates, catalogue.ids)
+        candidates, more = _split(body.candidates, catalogue.ids)
         unknown += [id_ for id_ in more if id_ not in body.items]
     # Best-sellers would pass for an answer about products of which nothing is known.
     lost = body.items and not items
@@ -38,7 +38,7 @@ async def complete(body: asked.Complete, live: Folder) -> Any:
 def detect(body: asked.Items, live: Folder, request: Request) -> Any:
     """The bundles within a cart, likeliest first. One that is on the list comes as it is there."""
     review = live.review()
-    items, unknown = split(body.items, review.model.shop.catalogue.ids)
+    items, unknown = _split(body.items, review.model.shop.catalogue.ids)
     bundles = [
         answers.Bundle.fields_of(entry, is_owner(request)) | {"confidence": entry.confidence}
         for entry in review.detect(items)
@@ -53,9 +53,9 @@ def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
         raise HTTPException(403, "The storefront key can't use a customer's history.")
     review = live.review()
     shop = review.model.shop
-    items, unknown = split(body.items or (), shop.catalogue.ids)
+    items, unknown = _split(body.items or (), shop.catalogue.ids)
     candidates = body.candidates
-    unknown += split(candidates or (), review)[1]
+    unknown += _split(candidates or (), review)[1]
     if body.customer is not None and shop.customers.find(body.customer) is None:
         unknown.append(body.customer)
     if body.approved_only:
@@ -72,7 +72,7 @@ def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
 def explain(body: asked.Items, live: Folder) -> Any:
     """What a set of products is for, and why they belong together; empty if none is known."""
     model = live.review().model
-    items, unknown = split(body.items, model.shop.catalogue.ids)
+    items, unknown = _split(body.items, model.shop.catalogue.ids)
     explanation = vars(model.explain(items)) if items else {"intent": "", "reason": ""}
     return explanation | {"unknown": unknown}
 
@@ -81,11 +81,11 @@ def explain(body: asked.Items, live: Folder) -> Any:
 def name(body: asked.Name, live: Folder) -> Any:
     """Names for a set of products, best first."""
     model = live.review().model
-    items, unknown = split(body.items, model.shop.catalogue.ids)
+    items, unknown = _split(body.items, model.shop.catalogue.ids)
     return {"names": model.name(items, body.n) if items else [], "unknown": unknown}
 
 
-def split(ids: Iterable[str], known: Container[str]) -> tuple[list[str], list[str]]:
+def _split(ids: Iterable[str], known: Container[str]) -> tuple[list[str], list[str]]:
     """The distinct ids that are known, and those that are not."""
     ids = dict.fromkeys(ids)
     return [id_ for id_ in ids if id_ in known], [id_ for id_ in ids if id_ not in known]

@@ -52,7 +52,7 @@ class Progress:
 
 
 class Files:
-    """Private copies of the uploaded files. They hold customers' details, so `read` deletes them."""
+    """Private copies of the uploaded files. `read` deletes them: they name customers."""
 
     def __init__(self, upload: Upload) -> None:
         self._upload, self._scratch = upload, TemporaryDirectory(prefix="goeswith-")
@@ -116,7 +116,9 @@ class Uploads:
         progress = self.progress
         try:
             shop, rules = files.read()
-            model, step = Bundler(encoder=self._encoder), progress.steps.append
+            # Newer orders go on with the encoder that the folder was made with.
+            used = self._live.review().model.signals.titles.encoder if self._live.ready else None
+            model, step = Bundler(encoder=self._encoder or used), progress.steps.append
             job.run(shop, self._live.folder, model=model, top=top, rules=rules, step=step)
             self._live.load()
         except (GoeswithError, OSError) as error:

@@ -30,4 +30,7 @@ window.service = {
   },
 };
 
-addEventListener("unhandledrejection", ({ reason }) => service.tell(reason.message));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  service.tell(event.reason.message);
+});

@@ -1,0 +1,132 @@
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from goeswith.demo import write_shop
+from tests.review.corner_shop import TEA_ID
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address as one more person. Their page must raise no error."""
+    pages, errors = [], []
+
+    def visit(url, width=1280):
+        pages.append(browser.new_page(viewport={"width": width, "height": 800}))
+        pages[-1].on("pageerror", lambda error: errors.append(error))
+        pages[-1].goto(str(url))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name).first
+
+
+def test_from_upload_to_approval_to_export_on_a_phone(start, visit, tmp_path):
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth") == 360
+
+    orders, products = write_shop(tmp_path / "files")
+    (tmp_path / "empty.csv").touch()
+    page = visit(start()[1].base_url, width=360)
+    page.set_input_files("[name=orders]", tmp_path / "empty.csv")
+    button(page, "Find bundles").click()
+    expect(page.locator("form [role=alert]")).to_contain_text("empty")
+    page.set_input_files("[name=orders]", orders)
+    page.set_input_files("[name=products]", products)
+    assert fits()
+    button(page, "Find bundles").click()
+
+    first, second = page.locator(".bundle").nth(0), page.locator(".bundle").nth(1)
+    expect(first).to_be_visible()
+    size, price = first.locator("li").count(), first.locator(".offer b").inner_text()
+    button(first, "Edit").click()
+    editor = page.locator("dialog")
+    editor.get_by_label("Name", exact=True).fill("Our <b>Own</b> Set")
+    button(editor, "Add").click()
+    expect(editor.locator("[data-remove]")).to_have_count(size + 1)
+    expect(editor.locator(".offer b")).not_to_have_text(price)
+    editor.get_by_label("Your own price").fill("49.5")
+    button(editor, "Done").click()
+    button(first, "Approve").click()
+    button(second, "Reject").click()
+    expect(page.locator("[data-count]")).to_have_text([re.compile(r"\d+"), "1", "1"])
+    assert fits()
+
+    page.get_by_role("link", name="Export approved").click()
+    with page.expect_download() as download:
+        page.get_by_label("Download Shopify draft products").click()
+    assert fits()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert {"Our <b>Own</b> Set", "49.50", "draft"} <= set(row.values())
+
+
+def test_building_a_bundle_and_trying_a_cart(live, start, visit):
+    page = visit(f"{start(live.folder)[1].base_url}/build")
+    page.get_by_label("What is it for?").fill("walking the dog")
+    page.get_by_label("Start from a product").fill("tray")
+    button(page, "Regency Tea Tray").click()
+    button(page, "Add to the list").click()
+    expect(page.locator(".bundle:target")).to_contain_text(
+        re.compile("walking the dog.*Tray", re.S)
+    )
+
+    page.get_by_role("link", name="Cart").click()
+    page.get_by_label("Add a product").fill("pen")
+    page.keyboard.press("Enter")
+    button(page.locator("#suggested:has-text('this cart')"), "Add Fountain Pen Ink").click()
+    expect(page.locator("#detected")).to_contain_text("See it on the list")
+    page.get_by_role("checkbox", name="Fountain Pen Ink").click()
+    expect(page.locator("#detected")).to_have_count(0)
+
+    page.get_by_role("link", name="API").click()
+    page.get_by_text("/v1/complete").click()
+    button(page, "Send").click()
+    expect(page.locator("pre").first).to_contain_text('"suggestions"')
+
+
+def test_two_people_editing_one_bundle_lose_nothing(live, start, visit):
+    _, client = start(live.folder)
+    one, other = (visit(client.base_url) for _ in range(2))
+    for page in (one, other):
+        button(page.locator(f"#{TEA_ID}"), "Edit").click()
+        expect(page.locator("dialog")).to_be_visible()
+    one.locator("#edit-name").fill("First")
+    button(one, "Remove Regency Milk Jug").click()
+    expect(one.locator("[data-remove]")).to_have_count(2)
+
+    other.locator("#edit-name").fill("Second")
+    other.keyboard.press("Enter")
+    expect(other.locator("dialog [role=alert]")).to_contain_text(re.compile("Someone else.*Second"))
+    expect(other.locator("#edit-name")).to_have_value("First")
+    button(other, "Done").click()
+    button(other.locator(f"#{TEA_ID}"), "Approve").click()
+    expect(other.locator("[data-count=approved]")).to_have_text("1")
+    tea = client.get(f"/v1/bundles/{TEA_ID}").json()
+    assert (tea["name"], tea["status"], len(tea["items"])) == ("First", "approved", 2)
+
+
+def test_a_page_of_another_site_can_neither_read_nor_change(live, start, visit):
+    _, client = start(live.folder)
+    # The same server under its other name is another site, and its /health page has no limits.
+    page = visit(f"http://localhost:{client.base_url.port}/health")
+    outcomes = page.evaluate(
+        """async ([url, body]) => (await Promise.allSettled([
+            fetch("/v1/bundles"),
+            fetch(`${url}/v1/bundles`),
+            fetch(`${url}/v1/stock`, {method: "POST", mode: "no-cors", body}),
+        ])).map((outcome) => outcome.status)""",
+        [str(client.base_url), '{"stock": {"pot": 0}}'],
+    )
+    assert outcomes[:2] == ["fulfilled", "rejected"]
+    assert client.get(f"/v1/bundles/{TEA_ID}").json()["unavailable"] == []

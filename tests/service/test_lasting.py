@@ -1,0 +1,56 @@
+"""Decisions and answers across kills, new runs and damage."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from goeswith.review import Review, edit
+from tests.review.corner_shop import DOG_ID, TEA_ID, corner_shop, discover
+
+
+def test_an_approval_survives_a_kill_and_a_run_while_the_service_is_up(live, start):
+    process, client = start(live.folder)
+    assert client.patch(f"/v1/bundles/{TEA_ID}", json={"status": "approved"}).is_success
+    process.kill()
+
+    _, client = start(live.folder)
+    first, done = client.get("/health").json()["result"], Event()
+
+    def shop():
+        statuses = set()
+        while not done.wait(0.01):
+            statuses.add(client.post("/v1/complete", json={"items": ["pot"]}).status_code)
+        return statuses
+
+    with ThreadPoolExecutor(1) as pool:
+        shopper = pool.submit(shop)
+        try:
+            discover(live.folder, corner_shop(times=(55, 40, 40, 40)))
+            # Only the service's own watcher can change what /health says.
+            assert any(
+                done.wait(0.1) or client.get("/health").json()["result"] != first
+                for _ in range(600)
+            )
+        finally:
+            done.set()
+    assert shopper.result() == {200}
+    tea = client.get(f"/v1/bundles/{TEA_ID}").json()
+    assert (tea["status"], tea["evidence"]["orders"]) == ("approved", 55)
+
+
+def test_another_programs_decision_counts_at_once(api, live):
+    assert DOG_ID in api.post("/v1/rank", json={}).text
+    edit(Review.open(live.folder).run, [DOG_ID], {"status": "rejected"})
+    assert DOG_ID not in api.post("/v1/rank", json={}).text
+
+
+def test_a_damaged_result_leaves_the_last_good_one_in_service(api, live, caplog):
+    (live.folder / "goeswith.json").write_text("{")
+    for _ in range(2):
+        assert api.get(f"/v1/bundles/{TEA_ID}").is_success
+    assert caplog.text.count("Still serving") == 1
+
+
+def test_a_folder_without_a_result_gets_a_sentence(tmp_path, cli):
+    ran = cli("serve", tmp_path)
+    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1)
+    assert "no goeswith result" in ran.stderr

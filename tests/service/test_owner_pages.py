@@ -1,0 +1,87 @@
+import tempfile
+import time
+
+import numpy as np
+import pytest
+from fastapi.testclient import TestClient
+
+from goeswith.service.app import create_app
+from goeswith.service.live import Live
+from tests.review.corner_shop import GARDEN_ID, TEA_ID, corner_shop, discover
+from tests.shops import make_shop
+
+MARKUP = "<img src=x onerror=alert(1)>"
+ORDERS = "Zettel;Ding\n" + "".join(f"{n};a{n % 9}\n{n};b{n % 9}\n" for n in range(180))
+PAGES = [
+    "/",
+    "/build?item=pot&intent=tea",
+    f"/build?item={MARKUP}&intent={MARKUP}",
+    "/cart?item=pot&item=jug&item=nonesuch",
+    "/export",
+    "/upload",
+    "/docs",
+    "/report.html",
+    f"/card?id={TEA_ID}",
+    f"/editor?id={TEA_ID}",
+]
+LATER_SHOPS = {
+    "markup in titles": lambda: corner_shop(titles={"pot": f"Teapot {MARKUP}"}),
+    "no prices or dates": lambda: corner_shop(days=None, prices=np.full(50, np.nan)),
+    "products gone": lambda: corner_shop(without=["pot", "gloves"]),
+    "nothing left": lambda: make_shop({"a": ""}, [["a"]]),
+}
+
+
+@pytest.mark.parametrize("shop", LATER_SHOPS)
+def test_every_page_draws_whatever_the_shop_becomes(api, live, shop):
+    api.patch(f"/v1/bundles/{TEA_ID}", json={"status": "approved", "name": MARKUP, "price": 9})
+    api.patch(f"/v1/bundles/{GARDEN_ID}", json={"status": "rejected"})
+    discover(live.folder, LATER_SHOPS[shop]())
+    for page in PAGES:
+        response = api.get(page)
+        assert (response.status_code, "<img" in response.text) == (200, False), page
+
+
+def test_a_fresh_report_follows_the_decisions(api):
+    api.patch(f"/v1/bundles/{TEA_ID}", json={"name": "High Tea"})
+    api.patch(f"/v1/bundles/{GARDEN_ID}", json={"status": "rejected"})
+    report = api.get("/report.html").text
+    assert ("High Tea" in report, GARDEN_ID in report) == (True, False)
+
+
+@pytest.fixture
+def empty(tmp_path, monkeypatch):
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "scratch"))
+    yield TestClient(create_app(Live(tmp_path / "result")), base_url="http://localhost")
+    assert list((tmp_path / "scratch").iterdir()) == []
+
+
+def upload(client, files, **options):
+    job = client.post("/upload", files=files, data=options).json()
+    while job["state"] == "running":
+        time.sleep(0.05)
+        job = client.get("/upload/progress").json()
+    return job
+
+
+def test_before_an_upload_there_is_only_the_upload_page(empty):
+    assert 'type="file"' in empty.get("/").text
+    assert empty.get("/health").json() == {"status": "ok", "result": None}
+    assert empty.post("/v1/complete", json={}).status_code == 409
+    assert empty.post("/upload", data={"top": 5}).status_code == 422
+
+
+def test_an_upload_takes_options_and_rules_and_stays_in_its_folder(empty, tmp_path):
+    files = {"orders": ("../../orders.csv", ORDERS), "rules": ("r.toml", 'ban_products = ["a1"]')}
+    job = upload(empty, files, columns="order=Zettel\r\nitem=Ding", drop="a2")
+    assert (job["state"], len(job["steps"]) > 1) == ("done", True)
+    bundles = empty.get("/v1/bundles").json()["bundles"]
+    assert {bundle["items"][0]["id"][1] for bundle in bundles} == set("0345678")
+    assert {path.name for path in tmp_path.iterdir()} == {"result", "scratch"}
+
+
+def test_an_unusable_upload_gets_a_sentence_with_the_files_own_name(empty, tmp_path):
+    job = upload(empty, {"orders": ("orders.csv", ORDERS), "rules": ("rules.toml", "ban = 1")})
+    assert (job["state"], job["error"].split()[0]) == ("failed", "rules.toml")
+    assert not (tmp_path / "result").exists()
