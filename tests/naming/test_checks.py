@@ -6,7 +6,7 @@ TITLES = ["ORCHARD ORGANIC TEA 250G", "Orchard Teapot OR-1182", "Men's Mug, Pack
 
 
 @pytest.mark.parametrize(
-    "name", ["Orchard Tea Party Set", "Teapot, Tea & Mug Trio", "Men's Mugs & More", "Tea Time!"]
+    "name", ["Orchard Tea Party Set", "Teapot, Tea & Mug Trio", "Mugs & More", "Tea Time!"]
 )
 def test_good_names_pass(name):
     assert faults(name, TITLES) == []
@@ -26,6 +26,8 @@ def test_good_names_pass(name):
         ("Dozen Mugs", "holds a stock code or pack size"),
         ("Mug & Mugs", "repeats a word"),
         ("Orchard Set for", "ends mid-phrase"),
+        ("Orchard Teapot Set", "names only some of the products"),
+        ("Men's Tea Set", "nothing supports 'men'"),
         ("Luxury Tea Set", "nothing supports 'luxury'"),
         ("Orchard Duo", "nothing supports 'duo'"),
         ("Organic Tea Set", "nothing supports 'organic'"),

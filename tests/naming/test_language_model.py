@@ -63,11 +63,12 @@ def test_good_names_are_tidied_and_lead_the_templates(server):
         "2. Luxury Silver Tea Set",
         "3. Orchard OR-1182",
         "4. Orchard Tea Time.",
-        "- COSY TEACUP CORNER",
+        "5. Orchard Teapot",
+        "- COSY TEA CORNER",
     ]
     server.answer = lambda _: completion("\n".join(lines))
     names = namer_at(server.url).names(TEA, "", 3)
-    assert names == ["Orchard Tea Time", "Cosy Teacup Corner", *templates(1)]
+    assert names == ["Orchard Tea Time", "Cosy Tea Corner", *templates(1)]
 
 
 @pytest.mark.parametrize("path", ["", "/v1", "/v1/", "/v1/chat/completions"])

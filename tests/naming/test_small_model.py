@@ -26,10 +26,13 @@ def test_a_real_model_names_a_bundle(url, monkeypatch, caplog):
     monkeypatch.setattr(chat, "TIMEOUT_SECONDS", 600)  # one thread of a busy machine
     signals, items = signals_of(TITLES), np.arange(3)
     templates = TemplateNamer().fit(signals).names(items, "", 5)
+    answers, ask = [], chat.Chat.ask
+    monkeypatch.setattr(chat.Chat, "ask", lambda *given: answers.append(ask(*given)) or answers[-1])
 
     names = LanguageModelNamer(url, "smollm2", "right").fit(signals).names(items, "", 5)
     assert not caplog.records
-    assert names != templates
+    assert answers[0].split()  # so small a model may say anything, which the checks must withstand
+    assert all(name in templates or name.lower() in answers[0].lower() for name in names)
     assert not any(faults(name, TITLES) for name in names)
 
     assert LanguageModelNamer(url, "smollm2", "wrong").fit(signals).names(items, "", 5) == templates

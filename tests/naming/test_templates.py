@@ -33,6 +33,7 @@ class TestTemplateNamer(NamerContract):
         ("FERN TEACUP AND SAUCER RED; FERN TEACUP AND SAUCER BLUE", "Fern Teacup & Saucer Duo"),
         ("DeWalt DCD771 18V Drill; DeWalt 18V 4.0Ah Battery", "DeWalt Battery & Drill Set"),
         ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
+        ("Fern Baking Set; Fern Tea Set", "Fern Baking & Tea Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
         ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie Parfumée Duo"),
         ("Catan; Ticket to Ride", "Catan & Ticket to Ride Set"),
@@ -54,6 +55,13 @@ def test_a_brand_that_one_product_lacks_is_not_claimed():
 def test_the_shop_s_own_intent_or_category_names_what_titles_cannot():
     assert named(["", ""], "mother's day") == ["Mother's Day Bundle"]
     assert named(["Catan", "Azul"], categories=["Toys > Board Games"] * 2) == ["Board Games Set"]
+
+
+def test_a_guessed_intent_puts_no_word_in_a_name():
+    signals = signals_of([""] * 3, bundles=[(["S0", "S1"], "wedding", None)])
+    namer = TemplateNamer().fit(signals)
+    assert namer.names(np.array([0, 1]), "wedding", 1) == ["Wedding Bundle"]
+    assert namer.names(np.array([1, 2]), "wedding", 1) == ["Better Together Bundle"]
 
 
 def test_later_names_tell_similar_bundles_apart():

@@ -99,7 +99,9 @@ def test_mere_variant(first, second, variant):
     assert mere_variant(parse_title(first), parse_title(second)) is variant
 
 
-@pytest.mark.parametrize("word", ["mug", "box", "glass", "battery", "toy", "knife", "watch"])
+@pytest.mark.parametrize(
+    "word", ["mug", "box", "glass", "battery", "toy", "knife", "watch", "cookie"]
+)
 def test_singular_undoes_plural(word):
     assert plural(word) != word == singular(plural(word))
 

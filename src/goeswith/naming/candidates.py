@@ -75,7 +75,7 @@ def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator
     yield from (f"{alike.category} {ending}",) if alike.category and alike.proper else ()
     yield from forms
     yield from (f"{topic} bundle",) if topic else ()
-    yield from (things for things in lists if "," in things)
+    yield from (_joined(alike.things),) if len(alike.things) > 2 else ()
     yield from broad
     for designs in _design_lists(alike):
         yield from (f"{designs} {form}" for form in (*particular, *broad) if "&" not in form)

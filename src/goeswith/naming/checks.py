@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from goeswith.text import parse_title, words_of
+from goeswith.text import parse_title, same_sort, words_of
 from goeswith.text.uses import roles_of, uses
 from goeswith.text.words import JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
 
@@ -19,9 +19,11 @@ _HARMLESS = JOINERS | word_set("""
     essential basic staple starter favourite favorite accessory companion partner pairing range
     together better perfect complete everyday daily simple easy happy lovely cosy cozy charming
     delight treat joy fun time day moment corner lover love gift ready go all just
-    """)
+""")
 # Words that must be true of every product, not of one.
-_CLAIMS = word_set("organic vegan vegetarian gluten kosher halal handmade recycled waterproof free")
+_CLAIMS = word_set("""
+    organic vegan vegetarian gluten kosher halal handmade recycled waterproof free men women
+""")
 
 
 def faults(name: str, titles: Sequence[str], *context: str) -> list[str]:
@@ -30,44 +32,62 @@ def faults(name: str, titles: Sequence[str], *context: str) -> list[str]:
     A name may use the words of the titles, of the `context` (an intent, a category) and of
     what the products are used for.
     """
-    words, each = _stems(name), [_stems(title) for title in titles]
-    allowed = {word: max([1, *(title.count(word) for title in each)]) for word in words}
-    found = {
-        f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
-        "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
-        "badly cased": name.islower() or (name.isupper() and len(name) > 4),
-        "holds a stock code or pack size": any(map(str.isdigit, name)) or bool(_AMOUNTS & {*words}),
-        "repeats a word": any(words.count(word) > allowed[word] for word in {*words} - JOINERS),
-        "ends mid-phrase": name.endswith(tuple("&,:-")) or bool(words and words[-1] in JOINERS),
-    }
-    # After the last "&" of a list, a claim is about one product.
-    general = _stems(name.rpartition(" & ")[0] or name)
-    unsaid = [
-        word
-        for word in words
-        if word not in _HARMLESS
-        and _COUNTS.get(word) != len(titles)
-        and not (all if word in _CLAIMS and word in general else any)(word in t for t in each)
-    ]
-    implied = _implied(titles, context) if unsaid else set()
-    return [fault for fault, present in found.items() if present] + [
-        f"nothing supports {word!r}" for word in unsaid if word not in implied
-    ]
+    return Checker(titles, *context).faults(name)
 
 
-def _implied(titles: Sequence[str], context: Sequence[str]) -> set[str]:
-    """The context, and what the titles mean without saying it: nouns, departments and uses."""
-    parsed = [parse_title(title) for title in titles]
-    listed = -1 if parsed else 0
-    for title in parsed:
-        listed &= roles_of(title).listed
-    fitting = [use for bit, use in enumerate(uses()) if listed >> bit & 1 or use.intent in context]
-    texts = [
-        *context,
-        *(f"{title.noun} {title.family}" for title in parsed),
-        *(f"{use.intent} {use.name}" for use in fitting),
-    ]
-    return {word for text in texts for word in _stems(text)} - _CLAIMS
+class Checker:
+    """Checks any number of names for one bundle."""
+
+    def __init__(self, titles: Sequence[str], *context: str) -> None:
+        self._parsed = [parse_title(title) for title in titles]
+        self._each = [_stems(title) for title in titles]
+        listed = -1 if titles else 0
+        for title in self._parsed:
+            listed &= roles_of(title).listed
+        fitting = (use for n, use in enumerate(uses()) if listed >> n & 1 or use.intent in context)
+        themes = [*context, *(f"{use.intent} {use.name}" for use in fitting)]
+        # Words that speak of the whole bundle, and those that speak of some product in it.
+        self._of_all = {word for theme in themes for word in _stems(theme)} - _CLAIMS
+        self._of_all |= set.intersection(*map(set, self._each)) if titles else set()
+        meant = (_stems(f"{title.noun} {title.family}") for title in self._parsed)
+        self._of_some = {word for words in (*self._each, *meant) for word in words}
+
+    def faults(self, name: str) -> list[str]:
+        words = _stems(name)
+        found = {
+            f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
+            "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
+            "badly cased": name.islower() or (name.isupper() and len(name) > 4),
+            "holds a stock code or pack size": any(map(str.isdigit, name))
+            or not _AMOUNTS.isdisjoint(words),
+            "repeats a word": self._repeats(words),
+            "ends mid-phrase": name.endswith(tuple("&,:-")) or not JOINERS.isdisjoint(words[-1:]),
+            "names only some of the products": self._is_partial(words),
+        }
+        return [fault for fault, present in found.items() if present] + [
+            f"nothing supports {word!r}" for word in words if not self._supports(word, name)
+        ]
+
+    def _repeats(self, words: list[str]) -> bool:
+        """Whether a word comes more often than in any title: "Home Sweet Home" is fine."""
+        return any(
+            words.count(word) > max([1, *(title.count(word) for title in self._each)])
+            for word in set(words) - JOINERS
+        )
+
+    def _is_partial(self, words: list[str]) -> bool:
+        known = [title for title in self._parsed if title.family]
+        named = [title for title in known if singular(title.head) in words]
+        if "more" in words or all(singular(title.head) in self._of_all for title in named):
+            return False
+        return not all(any(same_sort(title, other) for other in named) for title in known)
+
+    def _supports(self, word: str, name: str) -> bool:
+        if word in _HARMLESS or word in self._of_all or _COUNTS.get(word) == len(self._each):
+            return True
+        # After the last "&" of a list, a claim is about one product.
+        general = word in _CLAIMS and word in _stems(name.rpartition(" & ")[0] or name)
+        return word in self._of_some and not general
 
 
 def _stems(text: str) -> list[str]:

@@ -6,11 +6,9 @@ from functools import lru_cache
 from typing import Self
 
 from goeswith.data import GoeswithError, Indices
-from goeswith.naming.checks import LONGEST_NAME, faults
+from goeswith.naming.checks import LONGEST_NAME
 from goeswith.naming.templates import TemplateNamer
 from goeswith.signals import Signals
-from goeswith.text import words_of
-from goeswith.text.likeness import Likeness
 
 MOST_TITLES = 20
 LONGEST_TITLE = 200
@@ -29,7 +27,7 @@ _INSTRUCTIONS = (
 _EXAMPLE = {
     "user": "Products:\n- Ridge Tent 2 Person\n- Ridge Sleeping Bag, Green\n- Ridge Stove RS-40",
     "assistant": "Ridge Camping Kit\nRidge Tent, Sleeping Bag & Stove\nCamping Essentials\n"
-    "Ready to Go Camping\nComplete Ridge Camping Set",
+    "Camping Time Bundle\nRidge Collection",
 }
 
 
@@ -53,17 +51,11 @@ class LanguageModelNamer:
         return self
 
     def names(self, items: Indices, intent: str, n: int) -> list[str]:
-        alike = Likeness.of(self._catalogue, items)
-        titles = [" ".join(title.split())[:LONGEST_TITLE] for title in alike.titles if title]
-        lines = self._lines(tuple(titles[:MOST_TITLES])) if titles else []
-        written = (alike.speller.heading(_DECORATION.sub("", line).lower()) for line in lines)
-        copies = [words_of(title) for title in titles]
-        good = [
-            name
-            for name in written
-            if words_of(name) not in copies and not faults(name, alike.titles, intent)
-        ]
-        return list(dict.fromkeys([*good, *self._templates.names(items, intent, n)]))[:n]
+        spaced = (" ".join(self._catalogue.titles[item].split()) for item in items)
+        titles = sorted(title[:LONGEST_TITLE] for title in spaced if title)[:MOST_TITLES]
+        lines = self._lines(tuple(titles)) if titles else []
+        written = (_DECORATION.sub("", line).replace("’", "'") for line in lines)
+        return self._templates.passing(items, intent, n, first=written)
 
     def _ask(self, titles: tuple[str, ...]) -> list[str]:
         if self._failures >= MOST_FAILURES:

@@ -135,7 +135,7 @@ class Likeness:
     def _agree(self, head: str, count: int) -> bool:
         """Whether all are one thing, where one long title in several may have been misread."""
         others = [title for title in self.parsed if title.head != head]
-        misread = not any(t.brief or t.about or head in t.noun for t in others)
+        misread = bool(others) and not any(t.brief or t.about or head in t.noun for t in others)
         return self.one_sort or (misread and count > len(others))
 
     def _opens(self, phrase: str) -> bool:

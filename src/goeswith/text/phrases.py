@@ -44,7 +44,7 @@ class Phrases:
         start = dropwhile(lambda token: not token[0].isalpha() or token in _SILENT, self.tokens)
         clause = takewhile(SHOWN_WORD.fullmatch, start)
         kept = [w for w in clause if w not in words.PACKS and not any(map(str.isdigit, w))]
-        if len(kept) > 2 and kept[0] in words.DESCRIBING:
+        if len(kept) > 2 and kept[0] in words.MATERIALS | words.COLOURS:
             del kept[0]
         whole = (
             self.parsed.brief and 0 < len(kept) <= _OWN_NAME_WORDS and kept[-1] not in words.JOINERS

@@ -17,6 +17,10 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+_ENDING_IN_IE = word_set("""
+    beanie blondie bootie brownie cookie goodie hoodie movie onesie pie scrunchie smoothie tie
+    toastie veggie necktie
+""")
 COLOURS = word_set("""
     red orange yellow green blue purple pink brown black white grey gray silver gold golden ivory
     cream beige tan navy teal turquoise aqua lilac violet burgundy maroon khaki coral charcoal
@@ -97,6 +101,6 @@ def singular(word: str) -> str:
         return _REGULAR[word]
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "mas")):
         return word
-    if word.endswith("ies") and len(word) > 4:
+    if word.endswith("ies") and word[:-1] not in _ENDING_IN_IE:
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
