@@ -59,12 +59,10 @@ class Bundler:
 
         Nothing much like a `kept` or `rejected` set of product ids is proposed.
         """
+        top = arguments.count("top", top, arguments.MAX_TOP)
+        scope, shortlist = self._search_space(rules, kept, rejected)
         sets = discovery.search(
-            self.signals,
-            self.explainer.coherence,
-            rules or Rules(),
-            self._shortlist(kept, rejected),
-            arguments.count("top", top, arguments.MAX_TOP),
+            scope, self.signals.titles, self.explainer.coherence, shortlist, top
         )
         self._found = describe_all(sets, self._tasks, self.namer)
         self._forget("_offer")
@@ -78,15 +76,11 @@ class Bundler:
         rejected: Iterable[Ids] = (),
     ) -> list[Bundle]:
         """Bundles that titles suggest, without enough orders behind them."""
-        sets = discovery.find_ideas(
-            self.signals,
-            self.detector,
-            self.completer,
-            self.explainer.coherence,
-            self._tasks.ledger,
-            rules or Rules(),
-            self._shortlist(kept, rejected),
-            arguments.count("top", top, arguments.MAX_TOP),
+        top = arguments.count("top", top, arguments.MAX_TOP)
+        scope, shortlist = self._search_space(rules, kept, rejected)
+        suggested = discovery.suggest_sets(scope, self.completer, self.detector, shortlist, top)
+        sets = discovery.choose_ideas(
+            suggested, scope, self.explainer.coherence, self._tasks.ledger, shortlist, top
         )
         return describe_all(sets, self._tasks, self.namer, [b.name for b in self._found or ()])
 
@@ -265,9 +259,12 @@ class Bundler:
             return self._selling
         return np.flatnonzero(self._available)
 
-    def _shortlist(self, kept: Iterable[Ids], rejected: Iterable[Ids]) -> discovery.Shortlist:
-        ids = self.shop.catalogue.ids
-        return discovery.Shortlist(*(arguments.known_sets(sets, ids) for sets in (kept, rejected)))
+    def _search_space(
+        self, rules: Rules | None, kept: Iterable[Ids], rejected: Iterable[Ids]
+    ) -> tuple[discovery.Scope, discovery.Shortlist]:
+        scope = discovery.Scope.of(rules or Rules(), self._catalogue, self.signals.orders)
+        settled = (arguments.known_sets(sets, self._catalogue.ids) for sets in (kept, rejected))
+        return scope, discovery.Shortlist(*settled)
 
 
 def load(

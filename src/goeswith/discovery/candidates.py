@@ -1,6 +1,7 @@
 """Finding the sets of products that orders back: first pairs, then pairs grown one by one."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from goeswith.workers import map_parts
 
 # A set grows only by a product that this share of its orders hold too.
 MIN_RETENTION = 0.25
+# A set is tight when each product beyond its best-selling pair keeps this share of the orders.
 TIGHT_RETENTION = 0.7
 GROWTHS_PER_SET = 2
 PAIRS_PER_PRODUCT = 12
@@ -26,7 +28,7 @@ class Candidates:
 
     items: Indices  # a row of ascending product numbers for each set
     votes: Sparse  # sets by the sample's orders: the latest order of each voice that bought it
-    tight: Mask  # whether nearly everyone who buys the rest of the set buys all of it
+    tight: Mask
 
 
 def find_candidates(
@@ -39,8 +41,8 @@ def find_candidates(
         return []
     parts = _in_parts(products, sample.lines_with[products])
     found = map_parts(_linked_pairs, parts, sample, allowed, luck)
-    first, second, strength = map(np.concatenate, zip(*found, strict=True))
-    links = sparse.csr_array((np.ones(len(first), bool), (first, second)), (len(allowed),) * 2)
+    first, second, together, strength = map(np.concatenate, zip(*found, strict=True))
+    links = sparse.csr_array((together, (first, second)), (len(allowed),) * 2)
     links = links + links.T
     strength *= np.maximum(boost[first], boost[second])
     sets = _seed_pairs(first, second, strength, seeds)
@@ -76,8 +78,8 @@ def _pair_chance(first: Indices, second: Indices, sample: Sample) -> Floats:
 
 def _linked_pairs(
     products: Indices, sample: Sample, allowed: Mask, luck: float
-) -> tuple[Indices, Indices, Floats]:
-    """These products' pairs that are beyond chance, with their recent orders over chance."""
+) -> tuple[Indices, Indices, Floats, Floats]:
+    """These products' pairs that pass, with their orders and their recent orders over chance."""
     # One product gives both sums: the count in the real part, the weight in the imaginary.
     rows = sample.by_item[products].astype(np.complex64)
     rows.data += 1j * sample.weights[rows.indices].astype(np.float32)
@@ -87,7 +89,8 @@ def _linked_pairs(
     first, second, sums = first[kept], second[kept], sums.data[kept].astype(complex)
     chance, possible = _pair_chance(first, second, sample).T
     passed = beyond_chance(sums.real, 1, chance, possible, luck)
-    return first[passed], second[passed], (sums.imag * (1 - chance / sums.real))[passed]
+    strength = sums.imag * (1 - chance / sums.real)
+    return first[passed], second[passed], sums.real[passed], strength[passed]
 
 
 def _seed_pairs(first: Indices, second: Indices, strength: Floats, seeds: int) -> Indices:
@@ -116,7 +119,7 @@ def _test_and_grow(
     passed = beyond_chance(np.diff(votes.indptr).astype(float), repeats, *chances.T, luck)
     sets, holding, votes = sets[passed], holding[passed], votes[passed]
 
-    joint = (holding @ sample.baskets).multiply(_in_all(links, sets)).tocoo()
+    joint = (holding @ sample.baskets).multiply(_in_all(links, sets).astype(bool)).tocoo()
     orders = np.diff(holding.indptr)
     kept = joint.data >= MIN_RETENTION * orders[joint.row]
     rows, added, together = joint.row[kept], joint.col[kept], joint.data[kept]
@@ -126,8 +129,16 @@ def _test_and_grow(
     taken = sample.shares[sets].sum(axis=1)
     chance = chance_of_joining(other_lines[rows], sample.shares[added], taken[rows])
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
-    tight = orders >= TIGHT_RETENTION * chances[passed, 1]
-    return Candidates(sets, votes, tight), grown, np.column_stack([chance, orders[rows]])
+    found = Candidates(sets, votes, _tight(sets, orders, links))
+    return found, grown, np.column_stack([chance, orders[rows]])
+
+
+def _tight(sets: Indices, orders: Indices, links: Sparse) -> Mask:
+    beyond_pair = sets.shape[1] - 2
+    if not beyond_pair or not len(sets):
+        return np.zeros(len(sets), bool)
+    best_pair = np.max([links[first, second] for first, second in combinations(sets.T, 2)], axis=0)
+    return orders >= TIGHT_RETENTION**beyond_pair * best_pair
 
 
 def _in_all(matrix: Sparse, sets: Indices) -> Sparse:

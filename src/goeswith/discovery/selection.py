@@ -11,14 +11,14 @@ from goeswith.data import Floats, Indices, row_of
 from goeswith.discovery.candidates import Candidates
 from goeswith.discovery.shortlist import Shortlist
 
-# By size. A set beats its own subset when it keeps about 58% of that subset's orders.
-SIZE_WORTH = {2: 1.0, 3: 1.7, 4: 3.0, 5: 5.3}
+# By size. A set beats its own subset when it keeps about 60% of that subset's orders.
+SIZE_WORTH = {2: 1.0, 3: 1.6, 4: 2.7, 5: 4.6}
 # The best of many rare sets is partly luck: a set with this many voices counts for half.
 DOUBT = 10
 # What an order still counts for once a chosen bundle covers it.
 COVERED_WEIGHT = 0.3
 # What a bundle still counts for after each earlier one with its theme, or with one of its products.
-REPEATED_THEME = 0.92
+REPEATED_THEME = 0.85
 REPEATED_PRODUCT = 0.7
 # A set that shares a product and more than this share of its orders with a bundle is its fringe.
 SAME_ORDERS = 0.7
