@@ -1,61 +1,65 @@
 """Telling fees from products, by general words and by how they are sold."""
 
+import numpy as np
 import polars as pl
 
 from goeswith.data import Mask
 from goeswith.ingest.words import fees as words
 from goeswith.ingest.words.cells import folded
 
+# What the orders say of a product, each a column of flags. `unshipped`: it is not sent. `uncoded`:
+# it has no stock code. `odd`: its code is unlike the others. `erratic`: its price keeps changing.
+_SIGNS = ("unshipped", "uncoded", "odd", "erratic")
+
+# Texts are given a trailing space, so that each word can be matched with the space after it.
 _FILLER = f"(?:(?:{words.HEADS}|{words.QUALIFIERS}) )*"
-_ONLY_FEE_WORDS = f"^{_FILLER}(?:{words.HEADS}) {_FILLER}$"
 _AMOUNT = r"(?:(?:\d+|eur|euros?|gbp|usd|chf) )*"
-
-
-def _matches(text: pl.Expr, pattern: str) -> pl.Expr:
-    # Folded text has no letters that need Unicode's costly idea of a word.
-    return text.str.contains(pattern.replace(r"\w", "[a-z]").replace(r"\d", "[0-9]"))
+_ANY_WORD = f"(?:^| )(?:{words.CODES}|{words.OPENINGS}|{words.DOUBTFUL}) "
 
 
 def are_fees(products: pl.DataFrame) -> Mask:
-    """For each row of `id`, `title` and `category`, and these signs, which may be missing:
-
-    `unshipped`: the shop says that it is not sent. `odd`: it lacks the kind of code that the other
-    products have. `erratic`: it hardly ever has the same price twice.
-    """
-    signs = {
-        sign: pl.lit(False) for sign in ("unshipped", "odd", "erratic") if sign not in products
-    }
-    title = pl.coalesce(pl.col("title").replace("", None), "id")
-    texts = products.with_columns(
-        **signs,
+    """For each row of `id`, `title`, `category` and whichever signs are known."""
+    title = pl.coalesce("title", "id")
+    texts = products.with_row_index("row").with_columns(
+        **{sign: pl.lit(False) for sign in _SIGNS if sign not in products},
         whole=folded(title) + " ",
-        # The trailing space lets each word be matched with the space after it.
-        lead=folded(title.str.replace(f"(?s){words.CLAUSE_END}.*", "")) + " ",
         code=folded(pl.col("id").str.replace_all(r"\d", " ")) + " ",
     )
-    whole, lead, code = pl.col("whole"), pl.col("lead"), pl.col("code")
-    untitled = pl.col("title").fill_null("") == ""
-    doubtful = _matches(whole, f"^(?:{words.DOUBTFUL}) $")
+    suspects = texts.filter(_has("whole", _ANY_WORD) | _has("code", _ANY_WORD) | pl.col("erratic"))
+    fees = np.zeros(len(products), bool)
+    if len(suspects):
+        lead = folded(title.str.replace(f"(?is)(?:{words.CLAUSE_END}).*", "")) + " "
+        suspects = suspects.with_columns(lead=lead, category=folded(pl.col("category")))
+        fees[suspects.filter(_verdict())["row"].to_numpy()] = True
+    return fees
+
+
+def _verdict() -> pl.Expr:
+    def ends_in(heads: str) -> pl.Expr:
+        included = _has("lead", f" (?:{words.INCLUDED}) ")
+        return _has("lead", f"(?:^| )(?:{heads}) {_AMOUNT}$") & ~included
+
+    untitled, odd = pl.col("title").is_null(), pl.col("odd")
+    any_head = f"(?:^| )(?:{words.HEADS}) "
     certain = (
-        (_matches(lead, _ONLY_FEE_WORDS) & ~_matches(lead, f"^(?:{words.DOUBTFUL}) $"))
-        | _matches(lead, f"(?:^| )(?:{words.ALWAYS}) {_AMOUNT}$|^(?:{words.OPENING})$")
-    ) & ~_matches(lead, f" (?:{words.INCLUDED}) ")
-    suspect = doubtful | _matches(lead, f"(?:^| )(?:{words.HEADS}) {_AMOUNT}$")
-    fee_code = _matches(
-        code, f"^(?:(?:{words.CODES}|{words.QUALIFIERS}) )*(?:{words.CODES}) {_FILLER}$"
+        (_has("lead", f"^{_FILLER}$") & _has("lead", any_head))
+        | ends_in(words.ENDINGS)
+        | _has("lead", f"^(?:{words.OPENINGS}) ")
     )
-    fee_code &= pl.col("id") != title
-    evidence = (
-        pl.col("unshipped")
-        | pl.col("odd")
-        | pl.col("erratic")
-        | fee_code
-        | _matches(folded(pl.col("category")), f"^(?:{words.CODES})$").fill_null(False)
-    )
-    verdict = (
+    fee_code = ~pl.col("uncoded") & _has("code", f"^(?:(?:{words.CODES}) )+{_FILLER}$")
+    fee_category = _has("category", f"^(?:{words.CODES})$")
+    evidence = pl.any_horizontal("unshipped", "erratic", odd, fee_code, fee_category)
+    return (
         certain
-        | (suspect & evidence)
-        | (fee_code & _matches(whole, f"^{_FILLER}$"))  # SHIP-1, "DHL Express"
-        | (untitled & pl.col("odd") & (pl.col("erratic") | _matches(code, f"^(?:{words.CODES}) $")))
+        | (ends_in(words.LIKELY) & pl.col("uncoded"))
+        | (evidence & (ends_in(words.HEADS) | _has("whole", f"^(?:{words.DOUBTFUL}) $")))
+        | (fee_code & _has("whole", f"^{_FILLER}$"))  # SHIP-1, "DHL Express"
+        | (fee_code & odd & (untitled | _has("whole", any_head)))  # ADJUST, "Adjustment by hand"
+        | (untitled & odd & pl.col("erratic"))
     )
-    return texts.select(verdict.fill_null(False)).to_series().to_numpy()
+
+
+def _has(column: str, pattern: str) -> pl.Expr:
+    # Unicode's idea of a letter or digit would make these long patterns slow to compile.
+    plain = pattern.replace(r"\w", "[a-z]").replace(r"\d", "[0-9]")
+    return pl.col(column).str.contains(plain).fill_null(False)

@@ -13,9 +13,11 @@ from goeswith.ingest import limits
 from goeswith.ingest.column import CELL, Column, own_categories
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import ROW
-from goeswith.ingest.words.cells import NEVER_A_VALUE, NO_VALUE
+from goeswith.ingest.words.cells import MAYBE_A_CODE, NEVER_A_VALUE, NO_VALUE
 
+# In these, NA or None may be meant.
 _FREE_TEXT = ("item", "title", "description", "name", "intent", "option1", "option2", "option3")
+_CODES = ("sku", "product_id")
 _IDS = ("order", "reverses", "sku", "product_id", "item", "parent", "customer", "bundle")
 _SPACE = " \t\n\r\0\ufeff\u200b\u3000"
 
@@ -95,6 +97,8 @@ def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
     if part in ("customer", "email", "customer_name"):
         texts = texts.str.to_lowercase().zip_with(texts.str.contains("@", literal=True), texts)
     blanks = NEVER_A_VALUE if part in _FREE_TEXT else NO_VALUE
+    if part in _CODES:
+        blanks = [blank for blank in blanks if blank not in MAYBE_A_CODE]
     return texts.set(
         texts.is_in([*blanks, "0"] if zero_is_blank else blanks).fill_null(False), None
     )

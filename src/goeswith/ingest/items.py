@@ -66,8 +66,9 @@ def drop_non_products(
     odd = _odd(items["id"], coded, anywhere(ledger.live))
     signs = {
         "unshipped": anywhere(rows["shipped"].where(says(CELL, NO))),
+        "uncoded": ~coded,
         "odd": odd,
-        "erratic": _erratic(lines, odd & coded),
+        "erratic": _erratic(lines, odd),
     }
     fees = are_fees(items.with_columns(**signs)) | listed["fee"].fill_null(False).to_numpy()
     ledger.drop(item.rows_of(fees & ~kept), Reason.FEE)
@@ -117,15 +118,15 @@ def _chosen(
 
 
 def _odd(ids: pl.Series, coded: Mask, sold: Mask) -> Mask:
-    """Items with no code where others have one, or with one like POST among 22423 and 85123A."""
-    numbered = coded & ids.str.contains(r"^\D{0,2}\d{3}").fill_null(False).to_numpy()
-    stubby = coded & ids.str.contains(r"^(?:\D{1,2}\d?|\d)$").fill_null(False).to_numpy()
-    most = np.count_nonzero(sold) / 3
-    if np.count_nonzero(numbered & sold) > most:
-        return ~numbered & (stubby | ~ids.str.contains(r"^\d+$|-").fill_null(False).to_numpy())
-    if np.count_nonzero(coded & ~stubby & sold) > 1.5 * most:
-        return ~coded | stubby
-    return np.zeros(len(ids), bool)
+    """Codes like POST among 22423 and 85123A, or like M among MUG-RED and JUG-1L."""
+
+    def like(pattern: str) -> Mask:
+        return coded & ids.str.contains(pattern).fill_null(False).to_numpy()
+
+    numbered, stubby = like(r"^\D{0,2}\d{3}"), like(r"^\D{1,2}\d?$")
+    if 3 * np.count_nonzero(numbered & sold) > np.count_nonzero(sold):
+        return coded & ~numbered & ~like(r"^\d+$|-")
+    return stubby & (2 * np.count_nonzero(stubby & sold) < np.count_nonzero(coded & sold))
 
 
 def _erratic(lines: Lines, among: Mask) -> Mask:
@@ -141,16 +142,13 @@ def _erratic(lines: Lines, among: Mask) -> Mask:
 
 def _placeholders(items: pl.DataFrame, vouched: Mask) -> Mask:
     """NONE is nothing, unless it has a price or a category, or is in the products file."""
-    name = folded(pl.coalesce("title", "id")).alias("name")
-    names = items.select(name).to_series()
-    symbols = items["title"].str.contains(r"\p{So}").fill_null(False)  # a title may be an emoji
-    blank = (names.str.contains(f"^(?:{PLACEHOLDER})$") & ~symbols).fill_null(False).to_numpy()
+    name = pl.coalesce("title", "id")
+    # A title may be an emoji, which folds to nothing.
     blank = (
-        blank
-        & items.select(says(pl.col("id"), PLACEHOLDER)).to_series().fill_null(False).to_numpy()
+        says(name, PLACEHOLDER) & says(pl.col("id"), PLACEHOLDER) & ~name.str.contains(r"\p{So}")
     )
-    never = names.str.contains(f"^(?:{NEVER_A_PRODUCT})$").fill_null(False).to_numpy()
-    return never | (blank & ~vouched)
+    verdict = says(name, NEVER_A_PRODUCT) | (blank & pl.Series(~vouched))
+    return items.select(verdict.fill_null(False)).to_series().to_numpy()
 
 
 def _stock_notes(lines: Lines, groups: Groups, paid: Mask) -> Mask:

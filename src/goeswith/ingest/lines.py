@@ -17,7 +17,8 @@ from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import HEADING
 from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
-from goeswith.ingest.words.cells import GUEST, REVERSAL, TOTAL, says
+from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, TOTAL, says
+from goeswith.ingest.words.headers import ITEM_PARTS
 
 _NUMBER_PARTS = (
     *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
@@ -108,14 +109,16 @@ def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> 
         again = rows[part].where(CELL.is_in(headers))
         return again | rows[part].where(total, among="(?i)tota|s[uo]m|gesamt|ergebnis")
 
-    ungrouped = ~rows["order"].filled
     ledger.drop(labelled("order") | labelled("time"), Reason.NOT_A_LINE)
-    if (ungrouped & ledger.live).any():
+    # Elsewhere the word may be a name, unless the row lacks what every line has.
+    bare = ledger.live & ~(rows["order"].filled | rows["time"].filled)
+    uncounted = ledger.live & ~rows["quantity"].filled & (not rows["quantity"].empty)
+    if bare.any():
         for part in ("customer", "customer_name", "email"):
-            ledger.drop(labelled(part) & ungrouped, Reason.NOT_A_LINE)
-        ungrouped &= ~rows["time"].filled & ~rows["customer"].filled
-        for part in ("sku", "product_id", "item", "title", "description"):
-            ledger.drop(labelled(part) & ungrouped, Reason.NOT_A_LINE)
+            ledger.drop(labelled(part) & bare, Reason.NOT_A_LINE)
+    if (partial := (bare & ~rows["customer"].filled) | uncounted).any():
+        for part in ITEM_PARTS:
+            ledger.drop(labelled(part) & partial, Reason.NOT_A_LINE)
 
 
 def _fragments(rows: Rows, item: Column, live: Mask) -> Mask:
@@ -142,12 +145,18 @@ def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask
     else:
         code, title = bare, rows["title"].otherwise(description)
     code = rows["sku"].otherwise(rows["variant_id"]).otherwise(rows["product_id"]).otherwise(code)
-    if shared:
-        code = code.without(code.where(CELL.is_in(list(shared))) & title.filled)
+    # R writes NA for every missing code, so it is a code only if it has one title.
+    vague = (text for text in MAYBE_A_CODE if _several(title, code.where(text == CELL)))
+    if unusable := [*shared, *vague]:
+        code = code.without(code.where(CELL.is_in(unusable)) & title.filled)
     item = code.otherwise(bare).otherwise(title)
     if title.empty and are_names(item.values):
         return item, item, np.zeros(len(rows), bool)
     return item, title, code.filled
+
+
+def _several(column: Column, rows: Mask) -> bool:
+    return len(np.unique(column.codes[rows])) > 1
 
 
 def _amounts(numbers: dict[str, Floats], reversal: Mask) -> tuple[Floats, Floats, Floats]:

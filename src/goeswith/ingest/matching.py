@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import TypeAlias
 
@@ -67,7 +67,11 @@ def layout_of(table: Table, layouts: Sequence[Layout], default: Layout) -> Layou
 
 
 def assign(
-    table: Table, headers: Headers, chosen: Mapping[str, str], layout: Layout | None = None
+    table: Table,
+    headers: Headers,
+    chosen: Mapping[str, str],
+    layout: Layout | None = None,
+    barred: Collection[int] = (),
 ) -> Positions:
     """The owner chooses first, then the layout, then the general words."""
     positions = {part: _named(table, name) for part, name in chosen.items() if name}
@@ -75,7 +79,8 @@ def assign(
     general = {part: patterns for part, patterns in headers.items() if part not in special}
     for part, patterns in (special | general).items():
         if part not in chosen and patterns != ("",):
-            free = (n for n in candidates(table.header, patterns) if n not in positions.values())
+            taken = {*barred, *positions.values()}
+            free = (n for n in candidates(table.header, patterns) if n not in taken)
             if (position := next(free, None)) is not None:
                 positions[part] = position
     return positions

@@ -52,9 +52,8 @@ def plan_orders(table: Table, options: Options) -> Plan:
     if "item" in chosen:
         chosen = dict.fromkeys(("sku", "variant_id", "product_id"), "") | chosen
     positions = assign(table, ORDERS, chosen, layout)
-    for part in _doubted(table, positions) - {*chosen, *layout.parts}:
-        chosen[part] = ""
-        positions = assign(table, ORDERS, chosen, layout)
+    if doubted := _doubted(table, positions) - {*chosen, *layout.parts}:
+        positions = assign(table, ORDERS, chosen, layout, [positions[part] for part in doubted])
     grouped = _any(positions, ("order", *_BUYER_PARTS))
     if _any(positions, ITEM_PARTS) and grouped:
         return Plan(table, _listed(table, positions) or Long(positions), layout)
@@ -121,22 +120,24 @@ def _doubted(table: Table, positions: Positions) -> set[str]:
     named = next(
         (p for p in ("title", "item", "description") if p in positions.keys() - doubted), None
     )
-    if named and "product_id" in positions:
-        ids, names = table.cells(positions["product_id"]), table.cells(positions[named])
-        if _numbers_rows(ids, names, by_order("product_id")):
-            doubted.add("product_id")
+    for part in positions.keys() & {"sku", "product_id"} if named else ():
+        ids, names = table.cells(positions[part]), table.cells(positions[named or part])
+        if _numbers_rows(ids, names, by_order(part), table.header[positions[part]]):
+            doubted.add(part)
     return doubted
 
 
-def _numbers_rows(ids: list[str], names: list[str], by_order: list[list[str]]) -> bool:
+def _numbers_rows(ids: list[str], names: list[str], by_order: list[list[str]], header: str) -> bool:
     """Whether "Item #" or "item_id" counts the lines, of each order or of the file."""
     pairs = [(id_, name) for id_, name in zip(ids, names, strict=True) if id_ and name]
     if not all(id_.isdecimal() for id_, _ in pairs):
         return False
     distinct_ids, distinct_names = (len({pair[n] for pair in pairs}) for n in (0, 1))
     restarts = all(cells == [str(n + 1) for n in range(len(cells))] for cells in by_order)
-    never_repeats = distinct_ids == len(pairs) >= 1.25 * distinct_names
-    return never_repeats or (restarts and len(set(pairs)) > distinct_ids)
+    never_repeats = distinct_ids == len(pairs) > distinct_names and rank(header, ("itemid",))
+    numbers = [int(id_) for id_, _ in pairs if len(id_) < 20]
+    in_turn = sorted(numbers) in (numbers, numbers[::-1])
+    return bool(never_repeats and in_turn) or (restarts and len(set(pairs)) > distinct_ids)
 
 
 def _listed(table: Table, positions: Positions) -> Listed | None:

@@ -140,7 +140,7 @@ def open_workbook(file: File, recognise: Recogniser) -> list[Table]:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, RecursionError):
         # Polars' own message quotes cells, which may be a customer's.
         raise InputError(f"Cannot read {name}: it is not a sound Parquet or JSON table.") from None
 

@@ -21,6 +21,7 @@ NO_VALUE = [
     *NEVER_A_VALUE,
     *"NULL null Null NaN nan NaT NA N/A n/a None none - -- undefined".split(),
 ]
+MAYBE_A_CODE = ["NA", "None"]
 PLACEHOLDER = (
     "|none|null|nan|na|n a|nil|unknown|undefined|not set|no (?:item|product)|blank|empty|tbd|"
     "placeholder|dummy|keine?|unbekannt|leer|platzhalter|k a|aucun|inconnu|neant|vide"

@@ -18,23 +18,21 @@ def _about(noun: str, fact: str) -> str:
     return f"(?:(?:{noun})s?)?(?:{fact})|(?:{fact}){_OF}(?:{noun})"
 
 
-_ORDER = (
-    "(?:sales|purchase|web|shop|amazon)?order|ord|best|bestell(?:ung)?|auftrag|commande|cde|cmd"
-)
+_ORDER = "(?:sales|purchase|web|shop|amazon)?order|bestell(?:ung)?|auftrag|commande|cde|cmd"
 _BILL = (
-    "invoice|inv|receipt|bill|ticket(?:decaisse)?|rechnung|beleg|(?:kassen)?bon|quittung|"
-    "facture|recu"
+    "invoice|receipt|bill|ticket(?:decaisse)?|rechnung|beleg|(?:kassen)?bon|quittung|facture|recu"
 )
 _SALE = (
     "transaction|trans|trx|txn|tx|transaktion|vorgang|basket|cart|warenkorb|panier|sale|"
     "salesrecord|purchase|verkauf|kauf|einkauf|vente|achat|checkout|session|visit"
 )
 _ANY_ORDER = f"{_ORDER}|{_BILL}|{_SALE}"
+_ORIGINAL = f"(?:original|orig|related|ursprungs|ursprue?ngliche)(?:{_ANY_ORDER})"
 _PRODUCT = "product|prod|produkt|produit|article|artikel|art|ware|waren|material"
 _ITEM = f"{_PRODUCT}|item|lineitem|productitem|orderitem|menuitem"
 _LINE = f"{_ITEM}|line|position|ligne|row"
 _CUSTOMER = (
-    "customer|cust|client|kunde|kunden|user|buyer|member|shopper|account|household|reviewer|"
+    "customer|cust|client|kunde|kunden|kd|user|buyer|member|shopper|account|household|reviewer|"
     "ka?e?ufer|acheteur|utilisateur|nutzer|benutzer|mitglied|debitor|loyalty(?:card)?"
 )
 _QUANTITY = "quantity|qty|quantite|qte|menge|anzahl|anz|stue?ck(?:zahl)?|stk|units"
@@ -80,16 +78,16 @@ _TIME = (
 )
 _BUYER = (_id(_CUSTOMER) + "|householdkey", "customer|userpseudoid|visitorid")
 _EMAIL = (_about(f"{_CUSTOMER}|billing|contact", "e?mail(?:add?resse?)?|adressee?mail|courriel"),)
-_BUYER_NAME = (f"{_CUSTOMER}|customers", f"(?:{_CUSTOMER})name|nom{_OF}(?:{_CUSTOMER})")
+_BUYER_NAME = (f"(?!kunden$)(?:{_CUSTOMER})", f"(?:{_CUSTOMER})name|nom{_OF}(?:{_CUSTOMER})")
 
 ORDERS = {
-    "reverses": (_id(f"(?:original|orig|related|ursprungs|ursprue?ngliche)(?:{_ANY_ORDER})"),),
+    "reverses": (f"{_id(_ORIGINAL)}|{_ORIGINAL}",),
     "order": (
         _id(_ORDER, "(?:id|identifiant)"),
-        _id(_ORDER) + f"|{_ORDER}|ordername|incrementid",
-        _id(_BILL) + f"|{_BILL}",
+        _id(f"{_ORDER}|ord|best") + f"|{_ORDER}|ordername|incrementid",
+        _id(f"{_BILL}|inv") + f"|{_BILL}",
         _id(_SALE) + f"|tid|{_id('document|doc|check|piece')}",
-        "(?:transaction|transaktion|txn|basket|cart|session)s?|vorgang|warenkorb|panier",
+        "(?:transaction|transaktion|txn|basket|cart|session)|vorgang|warenkorb|panier",
     ),
     "sku": _SKU,
     "variant_id": (_id("variation|variant|variante", "id"),),

@@ -1,0 +1,139 @@
+"""Finding the columns and the shape."""
+
+import pytest
+
+from goeswith.data import GUEST, InputError
+from goeswith.ingest import read
+from tests.ingest.views import baskets, by_id
+
+HEADERS = [
+    "Order #;Date;Customer No.;Item Code;Item Description;Qty Sold;Unit Price (GBP)",
+    "receipt_id;created_at;buyer_email;product_sku;product_title;units;price",
+    "BillNo;TransactionDate;Member_number;ProductID;ProductName;Quantity;UnitPrice",
+    "Rechnungsnummer;Belegdatum;Kd-Nr;Art.-Nr.;Artikelbezeichnung;Stückzahl;Einzelpreis brutto",
+    "Auftrag;Datum;Kunde;Artikelnummer;Artikel;Anzahl;Preis in €",
+    "N° de commande;Date de commande;Code client;Réf. produit;Désignation;Qté;Prix unitaire TTC",
+    "Ticket;Date;Client;Référence;Libellé;Quantité;PU HT",
+]
+
+
+@pytest.mark.parametrize("header", HEADERS)
+def test_headers_are_known_in_three_languages(shop_of, header):
+    shop = shop_of(f"{header}\n1;2025-03-04;k7;A1;Red mug;2;4,50\n1;2025-03-04;k7;B2;Tea;1;3\n")
+    assert sorted(shop.reading.columns.values()) == sorted(header.split(";"))
+    assert by_id(shop, "titles") == {"A1": "Red mug", "B2": "Tea"}
+    assert shop.orders.revenue.tolist() == [9, 3]
+    assert shop.customers.find("k7") == 0
+
+
+SHAPES = {
+    "numbered columns": "Order,SKU 1,Qty 1,SKU 2,Qty 2\n1,jam,1,tea,2\n2,tea,1,,\n3,jam,1,oats,0\n",
+    "numbered columns alone": "Item 1,Item 2\njam,tea\ntea,\njam,\n",
+    "a list in a cell": 'Order ID,Products\n1,"jam, tea"\n2,tea\n3,jam\n',
+    "a list as Python prints it": "order,items\n1,\"['jam', 'tea']\"\n2,['tea']\n3,['jam']\n",
+    "basket lines": "jam,tea\ntea\n\njam,,\n",
+    "basket lines under a title": "May baskets\n\njam;tea\ntea\njam\n",
+    "basket lines in quotes": '"jam,tea"\n"tea"\n"jam"\n',
+    "basket lines after a number": "T1,jam,tea\nT2,tea\nT3,jam\n",
+    "flags": ",jam,tea\n0,True,True\n1,False,True\n2,True,False\n",
+    "counts with totals": "Bon;jam;tea;Summe\n7;2;1;3\n8;;1;1\n9;1;;1\nSumme;3;2;5\n",
+    "a customer's day": (
+        "user,item,date\na,jam,2025-03-01 09:00\na,tea,2025-03-01 17:00\n"
+        "b,tea,2025-03-02\na,jam,2025-03-03\n,oats,2025-03-03\n"
+    ),
+    "a customer's history": "customer,item\na,jam\nb,tea\na,tea\nc,jam\n",
+    "a till that counts from 1 each day": (
+        "Date,Receipt,Item\n2025-03-01,1,jam\n2025-03-01,1,tea\n2025-03-02,1,tea\n"
+        "2025-03-02,1,tea\n2025-03-03,1,jam\n"
+    ),
+    "a line counter": "Order,Item #,Item Name\n1,1,jam\n1,2,tea\n2,1,tea\n3,1,jam\n",
+    "a line counter beside blank codes": (
+        "Bestellung;Artikel #;Artikelnummer;Artikelname\n1;1;;jam\n1;2;;tea\n2;1;;tea\n3;1;;jam\n"
+    ),
+    "missing codes as R writes them": "order,sku,title\n1,NA,jam\n1,NA,tea\n2,NA,tea\n3,NULL,jam\n",
+    "subtotals": "order,item,qty\n1,jam,1\n1,tea,1\n1,Subtotal,\n2,tea,1\n3,jam,1\n",
+    "a row id": "item_id,order_id,name\n51,1,jam\n52,1,tea\n53,2,tea\n54,3,jam\n",
+}
+
+
+@pytest.mark.parametrize("text", SHAPES.values(), ids=SHAPES)
+def test_each_shape_gives_its_baskets(shop_of, text):
+    assert baskets(shop_of(text)) == [["jam", "tea"], ["tea"], ["jam"]]
+
+
+def test_numbered_items_between_spaces(shop_of):
+    assert baskets(shop_of("1 2 3\n2 4\n1\n")) == [["1", "2", "3"], ["2", "4"], ["1"]]
+
+
+UNKNOWN = [
+    "pedido,producto\n1,pan\n1,leche\n2,pan\n",
+    "pedido,producto,unidades\n1,7,1\n1,8,2\n2,7,1\n",
+    "cliente,producto,nota\nana,pan,\nana,leche,urgente\nluis,pan,\n",
+    "1,ana@example.com,pan,2.50\n2,luis@example.com,leche,1.20\n",
+    "Dear all,\nthe export follows on Monday.\n",
+]
+
+
+@pytest.mark.parametrize("text", UNKNOWN)
+def test_a_table_with_unknown_headers_is_never_taken_for_baskets(shop_of, text):
+    with pytest.raises(InputError, match="--column order=HEADER") as error:
+        shop_of(text)
+    assert "ana" not in str(error.value)
+
+
+def test_the_owner_can_name_columns_or_the_shape(shop_of):
+    shop = shop_of(f"Informe\n{UNKNOWN[0]}", columns={"order": "Pedido", "item": "producto"})
+    assert baskets(shop) == [["leche", "pan"], ["pan"]]
+    assert baskets(shop_of("a,b\nc,d\n", basket_lines=True)) == [["a", "b"], ["c", "d"]]
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"), [({"order": "Nr"}, "no column headed 'Nr'"), ({"oder": "x"}, "parts are")]
+)
+def test_a_mistaken_choice_is_named(shop_of, columns, cause):
+    with pytest.raises(InputError, match=cause):
+        shop_of("order,item\n1,jam\n", columns=columns)
+
+
+def test_a_second_file_can_say_who_placed_each_order(file):
+    lines = file("order_id,product_id\n1,7\n2,8\n")
+    details = file("order_id,user_id,eval_set,order_number\n2,40,prior,1\n1,41,prior,1\n")
+    shop = read([lines, details])
+    assert baskets(shop) == [["7"], ["8"]]
+    assert [shop.customers.find(id_) for id_ in ("41", "40")] == [0, 1]
+
+
+def test_sparse_ids_take_the_room_of_three_products(shop_of):
+    shop = shop_of("order,item\n1,7\n1,5000\n2,900000000\n")
+    assert shop.orders.baskets.shape == (2, 3)
+    assert by_id(shop, "titles") == {"5000": "", "7": "", "900000000": ""}
+
+
+@pytest.mark.parametrize("guest", ["", "0", "Guest", "NULL", "Laufkunde", "client de passage"])
+def test_guests_count_but_are_not_one_customer(shop_of, guest):
+    shop = shop_of(f"order,item,customer,category\n1,A,17,Tea\n2,B,{guest},\n3,C,{guest},\n")
+    assert baskets(shop) == [["A"], ["B"], ["C"]]
+    assert shop.orders.customers.tolist() == [0, GUEST, GUEST]
+
+
+def test_customer_0_is_real_where_ids_count_up_from_it(shop_of):
+    assert baskets(shop_of("customer,item\n0,A\n1,B\n")) == [["A"], ["B"]]
+
+
+def test_nothing_that_is_kept_names_a_customer(shop_of):
+    shop = shop_of(
+        """
+        Email,Name,Date,SKU,Status
+        Ada@Example.com,Ada Quill,2025-03-01,A1,paid
+        ada@example.com,Ada Quill,2025-03-01,B2,paid
+        bo@example.com,Bo Marsh,soon,B2,cancelled
+        """
+    )
+    assert shop.customers.find("ADA@example.com") == shop.orders.customers[0]
+    kept = repr((shop.reading, shop.orders.ids, shop.catalogue.titles, vars(shop.customers)))
+    assert [word for word in ("example.com", "Quill", "Marsh") if word in kept] == []
+
+
+def test_a_total_of_the_whole_order_is_not_a_price(shop_of):
+    shop = shop_of("order,sku,total\n1,A,30\n1,B,30\n2,A,45\n2,C,45\n")
+    assert shop.orders.revenue is None

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from goeswith.data import InputError
+from goeswith.ingest import read
+from tests.ingest.views import baskets, by_id, dropped
+
+
+def test_every_export_case_gives_its_baskets_or_its_error(shared):
+    cases = [path for path in (shared / "inputs/cases").iterdir() if ".expected" not in path.name]
+    assert len(cases) > 20
+    for path in cases:
+        expected = json.loads(path.with_suffix(".expected.json").read_text())
+        if "baskets" in expected:
+            assert sorted(baskets(read(path))) == sorted(expected["baskets"]), path.name
+        else:
+            with pytest.raises(InputError, match="(?i)" + "|".join(expected["error_mentions"])):
+                read(path)
+
+
+def test_online_retail(shared):
+    shop = read(shared / "data/online_retail/online_retail.csv.gz")
+    ids, titles = shop.catalogue.ids, by_id(shop, "titles")
+    assert shop.reading.rows_read == 541_909
+    fees = ["POST", "DOT", "C2", "M", "D", "S", "B", "AMAZONFEE", "CRUK", "23444", "gift_0001_20"]
+    assert [code for code in [*fees, "85123a"] if code in ids] == []
+    assert titles["23099"] == "FRENCH CARRIAGE LANTERN"
+    assert titles["85123A"] == "WHITE HANGING HEART T-LIGHT HOLDER"
+    assert by_id(shop, "prices")["85123A"] == 2.95
+    assert not {"", "check", "damaged", "found"} & set(titles.values())
+    assert "581483" not in shop.orders.ids  # cancelled by C581484
+
+
+def test_the_bakery(shared):
+    shop = read(shared / "data/bread_basket")
+    assert dropped(shop)["placeholders"] == 786
+    assert by_id(shop, "titles")["Coffee"] == "Coffee"
+    assert str(shop.orders.times[0]) == "2016-10-30T09:58:11"
+
+
+def test_groceries(shared):
+    shop = read(shared / "data/groceries/groceries.csv")
+    assert (len(shop.orders), len(shop.catalogue), shop.orders.baskets.nnz) == (9835, 169, 43367)
+    assert by_id(shop, "titles")["cream cheese"] == "cream cheese"
