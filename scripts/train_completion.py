@@ -16,6 +16,7 @@ import numpy as np
 
 import goeswith
 from goeswith.completion.blend import SHIPPED, Blend
+from goeswith.completion.shortlists import FEATURES
 from goeswith.completion.training import SHOWN, Lesson, label_lessons, train
 from goeswith.data import Catalogue, Orders, Shop, row_of
 from goeswith.evaluation import Generation, Plan
@@ -82,11 +83,29 @@ def order_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
 def bundle_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
     for lesson in label_lessons(in_guise(shop), 4, rng):
         yield from [lesson] * 2
-    for guise in ("lexical", "categorised"):
+    for guise in ("lexical", "categorised", "untitled"):
         yield next(label_lessons(in_guise(shop, guise), 2, rng))
     bundles = [row_of(shop.bundle_items, bundle) for bundle in range(len(shop.bundles))]
     bare = Shop(catalogue=shop.catalogue, orders=Orders.of([], len(shop.catalogue)))
     yield Lesson.of(in_guise(bare), bundles, rng)
+
+
+def habit_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
+    """Made-up orders over real titles, where unrelated products are bought together by habit.
+
+    The real shops hold too few such pairs to show that repeated orders outweigh a like title.
+    """
+    for guise, size in (("plain", 8), ("lexical", 25), ("plain", 150)):
+        chosen = [shop.bundles[at].items for at in rng.choice(len(shop.bundles), size, False)]
+        ids = sorted({item for items in chosen for item in items})
+        titles = [shop.catalogue.titles[item] for item in shop.catalogue.ids.numbers(ids)]
+        catalogue = Catalogue.of(ids, titles=titles)
+        habits = [rng.choice(len(ids), rng.integers(2, 5), False) for _ in range(size)]
+        repeated = [habit for habit in habits for _ in range(rng.geometric(0.12))]
+        stray = [rng.choice(len(ids), rng.integers(1, 4)) for _ in range(rng.integers(size * 20))]
+        made_up = Shop(catalogue=catalogue, orders=Orders.of(repeated + stray, len(ids)))
+        sets = [*map(catalogue.ids.numbers, chosen), *repeated[::2]]
+        yield Lesson.of(in_guise(made_up, guise), sets, rng)
 
 
 def main() -> None:
@@ -101,8 +120,9 @@ def main() -> None:
     shop = goeswith.read(arguments.orders)
     lessons = list(order_lessons(replace(shop, orders=shop.orders.split(TRAINING_SHARE)[0]), rng))
     for domain in domains:
-        lessons += bundle_lessons(Generation(domain).split(Plan(task="completion")).shop, rng)
-    blend = Blend.untrained(lessons[0].features.shape[-1], rng)
+        shop = Generation(domain).split(Plan(task="completion")).shop
+        lessons += [*bundle_lessons(shop, rng), *habit_lessons(shop, rng)]
+    blend = Blend.untrained(FEATURES, rng)
     train(blend, lessons, STEPS, RATE, rng).save(SHIPPED)
     print(f"Wrote {SHIPPED}")
 

@@ -16,7 +16,11 @@ _HIDDEN = (32, 16)
 
 @dataclass(frozen=True)
 class Blend:
-    """It corrects the first feature, a rough score, so that untrained it is already of use."""
+    """It corrects the first feature, a rough score, so that untrained it is already of use.
+
+    More evidence never lowers a weight, however unlike the training shops a shop is: even hidden
+    units only rise with evidence, odd ones only fall, and `constrain` keeps the signs that way.
+    """
 
     layers: Sequence[Floats]  # the last column of each is its bias
 
@@ -26,6 +30,7 @@ class Blend:
             rng.normal(0, inputs**-0.5 * (outputs > 1), (outputs, inputs + 1)).astype(np.float32)
             for inputs, outputs in pairwise([features, *_HIDDEN, 1])
         ]
+        layers[-1] += 0.01 * _directions(_HIDDEN[-1] + 1)
         return cls(layers)
 
     @classmethod
@@ -36,6 +41,13 @@ class Blend:
     def save(self, path: Path = SHIPPED) -> None:
         np.savez(path, *self.layers)
 
+    def constrain(self, free: int) -> None:
+        """Zero the weights of a wrong sign. The last `free` features are context, not evidence."""
+        for depth, layer in enumerate(self.layers):
+            bound = layer[:, :-1] if depth else layer[:, : -1 - free]
+            signs = _directions(len(layer))[:, None] * (_directions(bound.shape[1]) if depth else 1)
+            bound[bound * signs < 0] = 0
+
     def activations(self, features: Floats) -> list[Floats]:
         """The input, a column for each pair, and each layer's output; the last is log weights."""
         outputs = [features]
@@ -43,7 +55,7 @@ class Blend:
             output = layer[:, :-1] @ outputs[-1]
             output += layer[:, -1:]
             outputs.append(np.maximum(output, 0, out=output) if len(layer) > 1 else output)
-        outputs[-1] += 2 * features[0]
+        outputs[-1] += features[0]
         return outputs
 
     def gradients(self, activations: list[Floats], slopes: Floats) -> list[Floats]:
@@ -55,3 +67,7 @@ class Blend:
             if depth:
                 slopes = (self.layers[depth][:, :-1].T @ slopes) * (inputs > 0)
         return gradients[::-1]
+
+
+def _directions(units: int) -> Floats:
+    return np.where(np.arange(units) % 2, -1, 1).astype(np.float32)

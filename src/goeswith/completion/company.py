@@ -10,7 +10,7 @@ from goeswith.signals import Signals
 _LASTING_DAYS, _CURRENT_DAYS, _LATEST_DAYS = 45, 14, 4
 _NEW_FOR_DAYS = 30
 _SMALL_ORDER = 12
-_HUGE_ORDER = 100  # larger ones make most of the pairs, and say least about any
+HUGE_ORDER = 100  # larger ones make most of the pairs, and say least about any
 _MOST_BITS = 2**25
 # A sale or two is no sign of popularity, so a new product starts level with those that had them.
 _FEW_SALES = 2
@@ -36,10 +36,10 @@ class Company:
         # Huge orders are too costly to pair up. They are kept as bits, for `huge_orders`.
         huge = np.zeros(len(sizes), bool)
         huge[np.argsort(-sizes, kind="stable")[: _MOST_BITS // baskets.shape[1]]] = True
-        huge &= sizes > _HUGE_ORDER
+        huge &= sizes > HUGE_ORDER
         self._bits = _bits(baskets, huge)
         # One sparse product gives two sums: weighted in its real part, plain in its imaginary one.
-        both = (lasting * (sizes <= _HUGE_ORDER) + 1j) * ~huge
+        both = (lasting * (sizes <= HUGE_ORDER) + 1j) * ~huge
         labelled = signals.shop.bundle_items
         self._factors = [
             (orders.by_item, _scaled(baskets, both.astype(np.complex64))),

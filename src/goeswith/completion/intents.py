@@ -1,29 +1,27 @@
 """How well each product fits an intent given in free words."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.data import Floats, Indices
+from goeswith.data import Floats, Indices, Mask
 from goeswith.signals import Signals
 
 _SOURCES = ("Its title fits", "Its category fits", "It is in a bundle that fits")
 # A category or a bundle's intent speaks for many products, so it says less about each.
 _TRUST = np.array([[1.0], [0.8], [0.6]], np.float32)
 _LEAST_FIT = 0.2
-_REMEMBERED = 8
 
 
 class Fit(NamedTuple):
     intent: str
     cosines: Floats  # for each product
     sources: Indices
-    bar: float  # a product above this can be said to fit
+    fits: Mask  # whether the product can be said to fit
 
     def reason(self, item: int) -> str:
-        fits = self.cosines[item] > self.bar
-        return f"{_SOURCES[self.sources[item]]} “{self.intent}”." if fits else ""
+        return f"{_SOURCES[self.sources[item]]} “{self.intent}”." if self.fits[item] else ""
 
 
 class Intents:
@@ -31,23 +29,25 @@ class Intents:
 
     def __init__(self, signals: Signals) -> None:
         self._signals = signals
-        self.fit = lru_cache(_REMEMBERED)(self._fit)
 
-    def _fit(self, intent: str) -> Fit:
+    def fit(self, intent: str) -> Fit:
         titles, shop = self._signals.titles, self._signals.shop
         cosines = np.zeros((len(_SOURCES), len(shop.catalogue)), np.float32)
-        if titles.titled.any():
-            cosines[0] = titles.vectors @ titles.encoder.encode([intent])[0]
         texts, vectors, categories, labels = self._phrases
+        titled = titles.titled.any()
+        # A shop with no words of its own has no reason to open the encoder.
+        wanted = titles.encoder.encode([intent])[0] if titled or texts else np.zeros(0)
+        if titled:
+            cosines[0] = titles.vectors @ wanted
         if texts:
-            closeness = np.append(vectors @ titles.encoder.encode([intent])[0], 0)
+            closeness = np.append(vectors @ wanted, 0)
             cosines[1] = closeness[categories]
             members = shop.bundle_items.tocoo()
             np.maximum.at(cosines[2], members.col, closeness[labels[members.row]])
         cosines *= _TRUST
         best = cosines.max(axis=0)
         bar = max(_LEAST_FIT, 0.5 * float(best.max(initial=0)))
-        return Fit(intent, best, cosines.argmax(axis=0), bar)
+        return Fit(intent, best, cosines.argmax(axis=0), best > bar)
 
     @cached_property
     def _phrases(self) -> tuple[list[str], Floats, Indices, Indices]:

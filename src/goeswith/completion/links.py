@@ -1,14 +1,16 @@
 """The fitted model: each product's best partners, with a weight and the grounds for it."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Self
 
 import numpy as np
 
 from goeswith.completion.blend import Blend
 from goeswith.completion.shortlists import Shortlists
-from goeswith.data import Floats, Indices
+from goeswith.data import Floats, Indices, Mask, State
+
+# The kind of evidence that a link rests on most.
+GROUNDLESS, ORDERS, BUNDLES, TITLE, CATEGORY = range(5)
 
 LEAST_WEIGHT = 1e-4
 _KEPT = 64
@@ -17,59 +19,68 @@ _CLOSE_IN_MEANING = 0.35
 _CLOSE_IN_WORDS = 0.15
 
 
-class Ground(IntEnum):
-    """The kind of evidence that a link rests on most."""
-
-    NONE = 0
-    ORDERS = 1
-    BUNDLES = 2
-    TITLE = 3
-    CATEGORY = 4
-
-
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Every array is products by partners, with the heaviest link of a row first."""
+    """Every array is products by partners, and a row's partners are in ascending order."""
 
     partners: Indices
-    weights: Floats  # positive; a product's best link weighs about 1
+    weights: Floats  # a usual product's add up to 1; a mere variant weighs 0
     orders: Indices  # how many hold both products
     grounds: Indices
 
     @classmethod
     def of(cls, shortlists: Shortlists, blend: Blend) -> Self:
         blocks = [_weighed(shortlists, rows, blend) for rows in shortlists.blocks()]
-        partners, logs, orders, grounds = map(np.concatenate, zip(*blocks, strict=True))
-        logs -= np.median(logs[:, 0]) if logs.size else 0
-        weights = np.exp(logs, out=logs).clip(2 * LEAST_WEIGHT, 1e4).astype(np.float16)
+        partners, weights, orders, grounds = map(np.concatenate, zip(*blocks, strict=True))
+        # The usual product is that of the usual order line, so a long tail does not set the scale.
+        usual = np.average(weights.sum(axis=1), weights=shortlists.company.sales[0] + 0.01)
+        weights = (weights / (usual or 1)).clip(LEAST_WEIGHT, 1e4) * (weights > 0)
         return cls(_narrowed(partners), weights, _narrowed(orders), grounds)
 
+    def state(self) -> State:
+        return vars(self) | {"weights": self.weights.astype(np.float16)}
 
-def _weighed(shortlists: Shortlists, rows: Indices, blend: Blend) -> list[Floats]:
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls(**state | {"weights": state["weights"].astype(np.float32)})
+
+    def heaviest(self, cart: Indices, items: Indices) -> tuple[Indices, Indices, Indices]:
+        """Each item's heaviest link from the cart: where it starts, its ground and its orders."""
+        partners = self.partners.take(cart, axis=0).ravel()
+        rising = self.weights.take(cart, axis=0).ravel().argsort()
+        places = np.zeros(len(self.partners), np.intp)
+        places[partners.take(rising)] = rising  # the last, which is the heaviest, stays
+        best = places.take(items)
+        grounds = self.grounds.take(cart, axis=0).take(best) * (partners[best] == items)
+        orders = self.orders.take(cart, axis=0).take(best)
+        return cart[best // self.partners.shape[1]], grounds, orders
+
+
+def _weighed(shortlists: Shortlists, rows: Indices, blend: Blend) -> list[Floats | Indices]:
     features, partners = shortlists.features(rows), shortlists.partners[rows]
-    logs = blend.activations(features.reshape(len(features), -1))[-1].reshape(partners.shape)
-    best = np.arange(len(rows))[:, None], np.argsort(-logs, kind="stable")[:, :_KEPT]
-    orders = shortlists.evidence["orders"][rows]
-    return [values[best] for values in (partners, logs, orders, _grounds(shortlists, rows))]
-
-
-def _grounds(shortlists: Shortlists, rows: Indices) -> Indices:
-    """Repeated orders outweigh a label, which outweighs a title, which outweighs a lone order."""
     orders, bundles = (shortlists.evidence[name][rows] for name in ("orders", "bundles"))
-    vector, words, category = (
-        shortlists.evidence[name][rows] for name in ("vector", "words", "category")
-    )
-    chance = shortlists.company.expected(rows, shortlists.partners[rows])
-    telling = orders > _BEYOND_CHANCE * chance
+    telling = orders > _BEYOND_CHANCE * shortlists.company.expected(rows, partners)
+    logs = blend.activations(features.reshape(len(features), -1))[-1].reshape(partners.shape)
+    mere = shortlists.variants.mere(rows[:, None], partners, orders * telling, bundles)
+    weights = np.exp(logs.clip(-30, 30)) * ~mere
+    best = np.sort(np.argsort(-weights, kind="stable")[:, :_KEPT])
+    kept = partners, weights, orders, _grounds(shortlists, rows, telling)
+    return [np.take_along_axis(values, best, axis=1) for values in kept]
+
+
+def _grounds(shortlists: Shortlists, rows: Indices, telling: Mask) -> Indices:
+    """Repeated orders outweigh a label, which outweighs a title, which outweighs a lone order."""
+    evidence = {name: values[rows] for name, values in shortlists.evidence.items()}
+    alike = (evidence["vector"] > _CLOSE_IN_MEANING) | (evidence["words"] > _CLOSE_IN_WORDS)
     tests = [
-        (telling & (orders > 1), Ground.ORDERS),
-        (bundles > 0, Ground.BUNDLES),
-        ((vector > _CLOSE_IN_MEANING) | (words > _CLOSE_IN_WORDS), Ground.TITLE),
-        (telling, Ground.ORDERS),
-        (category > 0, Ground.CATEGORY),
+        (telling & (evidence["orders"] > 1), ORDERS),
+        (evidence["bundles"] > 0, BUNDLES),
+        (alike, TITLE),
+        (evidence["orders"] > 0, ORDERS),
+        (evidence["category"] > 0, CATEGORY),
     ]
-    return np.select(*zip(*tests, strict=True), Ground.NONE).astype(np.uint8)
+    return np.select([test for test, _ in tests], [ground for _, ground in tests]).astype(np.uint8)
 
 
-def _narrowed(numbers: Floats) -> Indices:
+def _narrowed(numbers: Floats | Indices) -> Indices:
     return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))

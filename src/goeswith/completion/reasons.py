@@ -1,39 +1,63 @@
 """One true sentence on why a product is suggested."""
 
-from goeswith.completion.links import Ground
-from goeswith.signals import Signals
+from goeswith.completion.intents import Fit
+from goeswith.completion.links import BUNDLES, CATEGORY, GROUNDLESS, ORDERS, TITLE
+from goeswith.completion.scorer import Scorer
+from goeswith.data import Indices
+from goeswith.signals import TitleSignals
 from goeswith.text.words import JOINERS, PADDING
 
 _ORDERS_FOR_A_SHARE = 20  # below this, a percentage would claim more than the orders know
+_LOOKALIKES = "Bought by customers who also bought from this cart's products."
 
 
 class Reasons:
-    def __init__(self, signals: Signals, sales: list[int]) -> None:
-        self._catalogue = signals.shop.catalogue
-        self._parsed = signals.titles.parsed
-        self._sales = sales
+    def __init__(self, titles: TitleSignals, scorer: Scorer, sales: Indices) -> None:
+        self._catalogue, self._parsed = titles.catalogue, titles.parsed
+        self._scorer = scorer
+        self._sales: list[int] = sales.tolist()
+
+    def of_cart(self, cart: Indices, items: Indices, fit: Fit | None) -> list[str]:
+        """Each item's reason, from the intent and from the heaviest of the cart's links to it."""
+        links, numbers = self._scorer.links, items.tolist()
+        told = [""] * len(numbers)
+        if len(cart) and links.partners.size:
+            held, grounds, orders = (column.tolist() for column in links.heaviest(cart, items))
+            told = list(map(self._tie, held, numbers, grounds, orders))
+            if GROUNDLESS in grounds:
+                wanted, chances = self._scorer.pulled(cart)
+                pulled = set(wanted[chances > 0].tolist())
+                told = [
+                    t or _LOOKALIKES * (i in pulled) for t, i in zip(told, numbers, strict=True)
+                ]
+        if fit:
+            told = [f"{fit.reason(i)} {t}".strip() for t, i in zip(told, numbers, strict=True)]
+        return [t or self._alone(i) for t, i in zip(told, numbers, strict=True)]
 
     def of_link(self, held: int, item: int, ground: int, together: int) -> str:
         """Why the item goes with a product in the cart, with which it shares `together` orders."""
+        return self._tie(held, item, ground, together) or self._alone(item)
+
+    def _tie(self, held: int, item: int, ground: int, together: int) -> str:
         label = self._catalogue.label(held)
-        if ground == Ground.ORDERS:
+        if ground == ORDERS:
             orders = self._sales[held]
             if orders >= _ORDERS_FOR_A_SHARE and 100 * together >= orders:
                 return f"In {round(100 * together / orders)}% of orders with {label}."
             if orders == 1:
                 return f"In the one order with {label}."
             return f"In {together:,} of the {orders:,} orders with {label}."
-        if ground == Ground.BUNDLES:
+        if ground == BUNDLES:
             return f"In one of the shop's bundles with {label}."
-        if ground == Ground.TITLE:
+        if ground == TITLE:
             if words := self._shared_words(held, item):
                 return f"Its title shares {words} with {label}."
             return f"Its title is close to that of {label}."
-        if ground == Ground.CATEGORY and (category := self._shared_category(held, item)):
+        if ground == CATEGORY and (category := self._shared_category(held, item)):
             return f"Listed under {category}, as is {label}."
-        return self.alone(item)
+        return ""
 
-    def alone(self, item: int) -> str:
+    def _alone(self, item: int) -> str:
         """What can be said for a product that nothing ties to the cart."""
         orders = self._sales[item]
         if not orders:

@@ -1,5 +1,7 @@
 """How alike products' titles and categories are, for a block of the catalogue at a time."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
@@ -10,7 +12,8 @@ from goeswith.text.tfidf import unit_rows
 # The baskets that teach which differences between titles do not matter: small ones, the latest.
 _TEACHING_SIZE = 10
 _TEACHING_BASKETS = 2000
-_DOUBT_LINES = 300  # with fewer lines than this, the vectors stay mostly as they were
+_DOUBT_PRODUCTS = 500  # baskets over fewer products than this teach next to nothing
+_RARE_WORD_PRODUCTS = 300
 _ROWS_PER_STEP = 8192
 
 
@@ -27,18 +30,29 @@ class Resemblance:
         vectors = self.vectors[rows] @ self.vectors[columns].T
         return [vectors, *(_cosines(terms[rows], terms[columns]) for terms in self._terms)]
 
+    def rare_words(self, rows: Indices) -> Sparse:
+        """These products by all products: their likeness in brands, models and other rare words."""
+        return self._terms[0][rows] @ self._by_rare_word
+
+    @cached_property
+    def _by_rare_word(self) -> Sparse:
+        by_word = sparse.csr_array(self._terms[0].T)
+        rare = np.diff(by_word.indptr) <= _RARE_WORD_PRODUCTS
+        return sparse.diags_array(rare.astype(np.float32)) @ by_word
+
     def neighbourhoods(self, items: Indices, most: int) -> list[Indices]:
-        """These products in groups of like titles, halved along their widest direction."""
+        """These products in groups of like titles, split again and again by 2-means."""
         if len(items) <= most:
             return [items]
         sample = self.vectors[items[:: len(items) // 1000 + 1]]
-        sample -= sample.mean(axis=0)
-        direction = sample[0]
+        centres = sample[[0, (sample @ sample[0]).argmin()]]
         for _ in range(8):
-            direction = unit_rows(sample @ direction @ sample)
+            first = sample @ (centres[0] - centres[1]) > 0
+            centres = unit_rows(np.array([first, ~first], np.float32) @ sample)
         steps = np.array_split(items, len(items) // _ROWS_PER_STEP + 1)
-        places = np.concatenate([self.vectors[step] @ direction for step in steps])
-        halves = np.array_split(items[np.argsort(places, kind="stable")], 2)
+        places = np.concatenate([self.vectors[step] @ (centres[0] - centres[1]) for step in steps])
+        cut = np.clip(np.count_nonzero(places < 0), len(items) // 4, 3 * len(items) // 4)
+        halves = np.split(items[np.argsort(places, kind="stable")], [cut])
         return [group for half in halves for group in self.neighbourhoods(np.sort(half), most)]
 
 
@@ -65,8 +79,9 @@ def _adapted(vectors: Floats, titled: Indices, baskets: Sparse) -> Floats:
     apart = vectors[baskets.indices]
     apart -= np.repeat(baskets @ vectors / sizes[:, None].astype(np.float32), sizes, axis=0)
     spreads, directions = np.linalg.eigh(apart.T @ apart)
-    doubt = max(spreads.mean(), 1e-9) * (1 + _DOUBT_LINES / max(baskets.nnz, 1))
-    shrink = (directions / np.sqrt(1 + spreads.clip(0) / doubt)).astype(np.float32)
+    taught = len(np.unique(baskets.indices))
+    trust = (taught / (taught + _DOUBT_PRODUCTS)) ** 2 / max(spreads.mean(), 1e-9)
+    shrink = (directions / np.sqrt(1 + trust * spreads.clip(0))).astype(np.float32)
     centre = vectors.sum(axis=0) / np.float32(titled.sum() + 50)
     adapted = np.empty_like(vectors)
     for start in range(0, len(vectors), _ROWS_PER_STEP):

@@ -5,7 +5,7 @@ import numpy as np
 from goeswith.completion.company import Company
 from goeswith.completion.resemblance import Resemblance
 from goeswith.completion.traits import Traits
-from goeswith.completion.variants import ORDERS_FOR_A_COLOUR, Variants
+from goeswith.completion.variants import Variants
 from goeswith.data import Floats, Indices, Sparse
 from goeswith.signals import Signals
 
@@ -13,8 +13,11 @@ _MEASURES = ("rough", *Resemblance.COSINES)
 _COUNTS = ("lasting", "small", "orders", "bundles")
 _ROWS_PER_BLOCK = 128
 _PARTNERS = 96
-_OUTSIDERS = 24  # for each product, the partners that may come from outside its neighbourhood
+_OUTSIDERS = 16  # how many partners each kind of tie may bring from outside the neighbourhood
 _CROWD_SIZES = (1, 8, 32)
+# The last features, which may count either way: all that describes a row's own product, and the
+# partner's sureness, newness and crowds.
+FEATURES, CONTEXT = 50, 21
 # Budgets that keep time and memory in step with a large catalogue's size.
 _MOST_PAIRS = 8_000_000
 _MOST_COMPARISONS = 300_000_000
@@ -25,7 +28,7 @@ class Shortlists:
     """Row i of `partners` lists products that may go with product i; `evidence` is in step.
 
     A large catalogue is split into neighbourhoods of like titles. A product is compared with its
-    own neighbourhood and with what it was ordered with, never with everything.
+    own neighbourhood and with what shares an order or a rare word with it, never with everything.
     """
 
     def __init__(self, signals: Signals) -> None:
@@ -47,7 +50,7 @@ class Shortlists:
         sureness = np.log(self.company.sales[0].clip(2, 200)) / 3
         crowds = np.concatenate([self._crowds(rows) for rows in self.blocks()], axis=1)
         self._products = np.array(
-            [*crowds, *popularity.clip(-6, 3) / 2, sureness, self.company.newness], np.float32
+            [*popularity.clip(-6, 3) / 2, sureness, self.company.newness, *crowds], np.float32
         )
 
     def blocks(self, items: Indices | None = None) -> list[Indices]:
@@ -72,8 +75,8 @@ class Shortlists:
             np.log1p(orders.clip(0, 50)) / 2,
             np.log(lift).clip(-2, 3) / 2 * (orders > 0),
             np.minimum(bundles, 2),
-            *np.broadcast_to(self._products[:, rows, None], (len(self._products), *partners.shape)),
             *self._products.take(partners, axis=1),
+            *np.broadcast_to(self._products[:, rows, None], (len(self._products), *partners.shape)),
         ]
         return np.array(features, np.float32)
 
@@ -81,7 +84,8 @@ class Shortlists:
         """Choose these products' partners by a rough score, and keep the evidence on them."""
         shared, columns = self.company.shared(rows), group
         if len(group) < len(self.partners):
-            outsiders = [_strongest(matrix.real) for matrix in (shared[0], shared[-1])]
+            ties = shared[0].real, shared[-1], resemblance.rare_words(rows)
+            outsiders = map(_strongest, ties)
             columns = np.unique(np.concatenate([group, *outsiders]))
             shared = [matrix[:, columns] for matrix in shared]
         ordinary, small, bundles = (matrix.toarray() for matrix in shared)
@@ -96,8 +100,8 @@ class Shortlists:
         # Variants must not crowd out the partners that can be offered.
         kin = np.flatnonzero(self.variants.products[rows, None] == self.variants.products[columns])
         row, column = np.divmod(kin, len(columns))
-        paired = (orders[row, column] >= ORDERS_FOR_A_COLOUR) | (bundles[row, column] > 0)
-        rough.flat[kin[self.variants.mere(rows[row], columns[column], paired)]] = -1
+        mere = self.variants.mere(rows[row], columns[column], orders.flat[kin], bundles.flat[kin])
+        rough.flat[kin[mere]] = -1
         rough[own] = -np.inf
 
         width = self.partners.shape[1]

@@ -7,8 +7,8 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from goeswith.completion.blend import Blend
-from goeswith.completion.shortlists import Shortlists
-from goeswith.data import Floats, Indices, row_of
+from goeswith.completion.shortlists import CONTEXT, FEATURES, Shortlists
+from goeswith.data import Floats, Indices, Shop, row_of
 from goeswith.signals import Signals
 
 Case: TypeAlias = tuple[Indices, int]  # a cart, and the product that it lacks
@@ -16,6 +16,10 @@ Case: TypeAlias = tuple[Indices, int]  # a cart, and the product that it lacks
 SHOWN = 5
 _CASES_PER_STEP = 32
 _DECAY = 0.02
+_LARGEST_LABEL = 30  # a longer list is a shelf, not a bundle
+_LABELS_TO_RETRAIN = 200  # fewer still count as evidence, but would only unsettle the blend
+_PRODUCTS_TO_RETRAIN = 20_000
+_FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +67,21 @@ class Lesson:
         return blend.gradients(activations, slopes.ravel().astype(np.float32))
 
 
+def blend_for(signals: Signals, shipped: bool, rng: np.random.Generator) -> Blend:
+    """The shipped blend or an untrained one, trained further where the shop has many labels."""
+    blend = Blend.load() if shipped else Blend.untrained(FEATURES, rng)
+    labels = len(_teaching_bundles(signals.shop))
+    if labels < _LABELS_TO_RETRAIN or len(signals.shop.catalogue) > _PRODUCTS_TO_RETRAIN:
+        return blend
+    steps, rate = (150, 0.001) if shipped else (500, 0.01)
+    return train(blend, label_lessons(signals, _FOLDS, rng), steps, rate, rng)
+
+
 def label_lessons(signals: Signals, folds: int, rng: np.random.Generator) -> Iterator[Lesson]:
     """Each fold of the shop's bundles, against the evidence of the shop without that fold."""
     shop = signals.shop
-    sets = [row_of(shop.bundle_items, bundle) for bundle in range(len(shop.bundles))]
+    bundles = _teaching_bundles(shop)
+    sets = [row_of(shop.bundle_items, bundle) for bundle in bundles]
     # The order in which a bundle was seen gives it away, so it leaves with the bundle.
     sources = [signals.orders.holding(items)[-1:] for items in sets]
     fold_of = np.array([source[0] if len(source) else at for at, source in enumerate(sources)])
@@ -76,7 +91,7 @@ def label_lessons(signals: Signals, folds: int, rng: np.random.Generator) -> Ite
         rest = replace(
             shop,
             orders=shop.orders.take(np.setdiff1d(np.arange(len(shop.orders)), gone)),
-            bundles=[shop.bundles[at] for at in np.flatnonzero(~held)],
+            bundles=[shop.bundles[bundle] for bundle in bundles[~held]],
             sessions=(),
         )
         without = Signals(rest, signals.titles.encoder)
@@ -98,4 +113,10 @@ def train(
             square += 0.01 * (gradient**2 - square)
             move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
             layer -= rate * (1 - step / steps) * (move + _DECAY * layer)
+        blend.constrain(CONTEXT)
     return blend
+
+
+def _teaching_bundles(shop: Shop) -> Indices:
+    sizes = np.diff(shop.bundle_items.indptr)
+    return np.flatnonzero((sizes > 1) & (sizes <= _LARGEST_LABEL))
