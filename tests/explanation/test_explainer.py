@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from goeswith.explanation import IntentExplainer
+from goeswith.explanation import IntentExplainer, labelled
 from goeswith.signals import Signals
 from tests.explanation.contract import ExplainerContract, labelled_signals
 from tests.shops import make_shop
@@ -33,7 +33,8 @@ class TestIntentExplainer(ExplainerContract):
         (["Strap for Nikon Cameras", "SD Card 64GB"], "taking photos"),
         (["Pine Christmas Star", "Pine Christmas Garland"], "decorating for Christmas"),
         (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
-        (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "trying different kinds of sugar"),
+        (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "having a choice of sugar"),
+        (["Ivory Umbrella", "Ivory Mug"], "collecting matching ivory pieces"),
         (["Orchard Umbrella", "Orchard Mug"], "collecting the Orchard range"),
         (["Claw Hammer", "Jasmine Rice"], "buying hammers and jasmine rice"),
         (["Catan", "Ticket to Ride"], "buying Catan and Ticket to Ride"),
@@ -115,6 +116,13 @@ def test_labels_teach_it_to_name_products_that_no_label_names():
 def test_labels_work_without_titles():
     bundles = [(["0", "1"], "gifts", None), (["3", "4"], "repairs", None)]
     assert fitted([""] * 6, bundles=bundles).intent(np.array([3, 4, 5])) == "repairs"
+
+
+def test_labels_too_old_to_learn_from_still_stand(monkeypatch):
+    monkeypatch.setattr(labelled, "MOST_EXAMPLES", 3)
+    explainer = IntentExplainer().fit(labelled_signals())
+    assert explainer.intent(np.array([0, 1])) == "weekend away"
+    assert explainer.intent(np.array([6, 7, 8])) == "new baby"
 
 
 def test_restore_gives_the_same_intents():

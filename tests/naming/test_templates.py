@@ -34,6 +34,7 @@ class TestTemplateNamer(NamerContract):
         ("DeWalt DCD771 18V Drill; DeWalt 18V 4.0Ah Battery", "DeWalt Battery & Drill Set"),
         ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
         ("Fern Baking Set; Fern Tea Set", "Fern Baking & Tea Set"),
+        ("Hoodie; Beanie; T-Shirt with Logo", "Beanie, Hoodie & T-Shirt Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
         ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie Parfumée Duo"),
         ("Catan; Ticket to Ride", "Catan & Ticket to Ride Set"),

@@ -34,9 +34,8 @@ _UNCORRECTED = np.eye(9)[0]
 
 def learn(titles: TitleSignals, members: Sequence[Indices], phrases: Sequence[str]) -> State:
     """What `LabelledIntents` takes, from bundles and their intents."""
-    members, phrases = members[-MOST_EXAMPLES:], list(phrases[-MOST_EXAMPLES:])
-    profiles = [profile(titles, items) for items in members]
-    said = [dict.fromkeys(stems(phrase)) for phrase in phrases]
+    profiles = [profile(titles, items) for items in members[-MOST_EXAMPLES:]]
+    said = [list(dict.fromkeys(stems(phrase))) for phrase in phrases[-MOST_EXAMPLES:]]
     words = [word for word, _ in Counter(w for each in said for w in each).most_common(MOST_WORDS)]
     # A word of a short intent is worth more of the F measure than a word of a long one.
     worth = np.array([4 / (2 + len(each)) for each in said])
@@ -45,12 +44,8 @@ def learn(titles: TitleSignals, members: Sequence[Indices], phrases: Sequence[st
     inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(kernel)))
     dual = inverse @ targets
     left_out = targets - dual / np.diag(inverse)[:, None]
-    seen: dict[str, float] = defaultdict(float)
-    copied: dict[str, float] = defaultdict(float)
-    for each, intent in zip(profiles, said, strict=True):
-        for word, share in each.in_title.items():
-            seen[word] += share
-            copied[word] += share * (word in intent)
+    seen, copied = _copying(profiles, said)
+    # The correction learns from each bundle as it looks with its own label left out.
     rows, wanted = [], []
     for each, intent, chances, weight in zip(profiles, said, left_out, worth, strict=True):
         for word, chance in _likely_words(each, chances, words).items():
@@ -62,7 +57,7 @@ def learn(titles: TitleSignals, members: Sequence[Indices], phrases: Sequence[st
     gram = features.T @ features + np.eye(len(_UNCORRECTED))
     return {
         "members": incidence(members, len(titles.catalogue)),
-        "phrases": phrases,
+        "phrases": list(phrases),
         "words": words,
         # Rounded, so that the last bits of a threaded solve can't change an answer.
         "dual": dual.round(5).astype(np.float32),
@@ -102,7 +97,8 @@ class LabelledIntents:
 
     @cached_property
     def _examples(self) -> Examples:
-        return Examples([profile(self._titles, items) for items in self._members])
+        learned = self._members[-len(self._state["dual"]) :]
+        return Examples([profile(self._titles, items) for items in learned])
 
     @cached_property
     def _labels(self) -> dict[frozenset[int], str]:
@@ -128,6 +124,19 @@ def _likely_words(bundle: Profile, chances: Floats, words: list[str]) -> dict[st
     own = {word for word, share in bundle.in_title.items() if share >= 0.5} | {*bundle.in_noun}
     columns = {*top_k(chances, WORDS_WEIGHED), *(n for n, word in enumerate(words) if word in own)}
     return dict.fromkeys(sorted(own), 0.0) | {words[n]: chances[n] for n in sorted(columns)}
+
+
+def _copying(
+    profiles: list[Profile], said: list[list[str]]
+) -> tuple[dict[str, float], dict[str, float]]:
+    """How much each word is in titles, and how much of that is in bundles whose intent has it."""
+    seen: dict[str, float] = defaultdict(float)
+    copied: dict[str, float] = defaultdict(float)
+    for each, intent in zip(profiles, said, strict=True):
+        for word, share in each.in_title.items():
+            seen[word] += share
+            copied[word] += share * (word in intent)
+    return seen, copied
 
 
 def _copy_rate(copied: float, seen: float) -> float:

@@ -16,17 +16,17 @@ FEW_ORDERS = 3
 
 def plain_intent(alike: Likeness) -> str:
     """The intent of products that serve no known use together."""
-    if alike.kind and alike.edible:
-        return f"trying different kinds of {_prose(alike, [alike.kind])}"
     listable = 0 < len(alike.things) <= MOST_IN_AN_INTENT
     products = zip(alike.mentions, alike.parsed, strict=True)
     several = (name if t.edible or not t.family else plurals(name) for name, t in products)
-    things = _prose(alike, [plurals(alike.kind)] if alike.kind else list(dict.fromkeys(several)))
+    things = _prose(alike, [alike.kinds] if alike.kind else list(dict.fromkeys(several)))
     if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
         return f"having a choice of {things}"
     if alike.range and len(alike.titles) > 1:
         verb = "trying" if alike.edible else "collecting"
         return f"{verb} the {alike.speller.heading(alike.range)} range"
+    if alike.shared and alike.brief and not alike.edible and len(alike.titles) > 1:
+        return f"collecting matching {alike.speller.prose(alike.shared[0])} pieces"
     if listable:
         return f"buying {things}"
     if department := alike.category or alike.family:

@@ -6,7 +6,6 @@ from itertools import combinations
 from goeswith.text import Title
 from goeswith.text.lexicon import is_english, nouns
 from goeswith.text.likeness import Likeness
-from goeswith.text.phrases import plurals
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, roles_of, shared_use, uses
 from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING
@@ -27,6 +26,9 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
     theme = use.name.lower().rpartition(" ")[0] if use else ""
     topics = list(filter(None, [topic, theme, alike.category, alike.range, alike.family]))
     yield from (f"{topic} bundle" for topic in topics[:1] if not alike.kind)
+    families = sorted({title.family for title in alike.parsed})
+    if len(families) == 2 and not {"", "goods"} & {*families}:
+        yield f"{listing(families, '&')} bundle"
     yield from _with_more(alike, topics)
     for start in filter(None, (alike.kind, *topics, *_LAST_RESORTS)):
         yield from (f"{start} {ending}" for ending in _ENDINGS)
@@ -46,7 +48,7 @@ def _for_one_kind(alike: Likeness) -> Iterator[str]:
         for designs in design_lists
         for form in (
             f"{designs} {shared} {alike.kind} {ending}",
-            f"{designs} {shared} {_several(alike)}",
+            f"{designs} {shared} {alike.kinds}",
         )
     ]
     # French and German titles keep their own order, with the noun first: "bougie parfumée".
@@ -65,8 +67,9 @@ def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator
     listed = [f"{things.removesuffix(' set')} {ending}" for things in lists]
     particular = [use.name.lower()] if use and not use.broad else []
     broad = [use.name.lower()] if use and use.broad else []
-    # Two things are best named outright, and more by what they are for.
-    outright = 1 if len(alike.things) == 2 else 0
+    # Two things are best named outright. More are named by their use, if that says enough.
+    is_bare = alike.brief and not alike.range and all(name.count(" ") < 2 for name in particular)
+    outright = 1 if len(alike.things) == 2 or is_bare else 0
     forms = [*listed[:outright], *particular, *listed[outright:]]
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
     yield from (
@@ -83,17 +86,14 @@ def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator
 
 def _with_more(alike: Likeness, topics: list[str]) -> Iterator[str]:
     """Names for part of a bundle, which say that there is more."""
-    parts = [own[0] for own in alike.designs if own] if alike.kind else alike.things
-    parts = [part for part in dict.fromkeys(parts) if _is_short(part) and "&" not in part]
-    starts = [_several(alike)] if alike.kind else [*topics[:1], ""]
-    for size in (size for size in (2, 1) if size < len(alike.titles) and len(alike.titles) > 2):
+    parts = (
+        [own[0] for own in alike.designs if own] if alike.kind else alike.things or alike.mentions
+    )
+    parts = [part for part in dict.fromkeys(parts) if part and _is_short(part) and "&" not in part]
+    starts = [alike.kinds] if alike.kind else [*topics[:1], ""]
+    for size in range(min(len(alike.titles) - 1, 2), 0, -1):
         for some in combinations(parts[:MOST_PARTS], size):
             yield from (f"{start}: {', '.join(some)} & more".lstrip(": ") for start in starts)
-
-
-def _several(alike: Likeness) -> str:
-    uncounted = alike.edible and not any(title.many for title in alike.parsed)
-    return alike.kind if uncounted else plurals(alike.kind)
 
 
 def _ranges(alike: Likeness) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import time
 from typing import Any
 
-import httpx
+import httpx2
 
 from goeswith.data import GoeswithError, InputError
 
@@ -32,7 +32,7 @@ class Chat:
 
     def ask(self, messages: list[dict[str, str]]) -> str:
         status, body = self._post({"model": self._model, "messages": messages, **self._settings})
-        refused = status == httpx.codes.BAD_REQUEST
+        refused = status == httpx2.codes.BAD_REQUEST
         answer = "" if refused and self._settings else self._content(status, body)
         if answer or not self._settings:
             return answer
@@ -40,8 +40,8 @@ class Chat:
         return self.ask(messages)
 
     def _content(self, status: int, body: bytes) -> str:
-        if status != httpx.codes.OK:
-            raise self._error(f"answered {status} {httpx.codes.get_reason_phrase(status)}".strip())
+        if status != httpx2.codes.OK:
+            raise self._error(f"answered {status} {httpx2.codes.get_reason_phrase(status)}".strip())
         try:
             content = str(json.loads(body)["choices"][0]["message"]["content"] or "")
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -51,8 +51,8 @@ class Chat:
     def _post(self, request: dict[str, Any]) -> tuple[int, bytes]:
         deadline, body = time.monotonic() + TIMEOUT_SECONDS, b""
         try:
-            # httpx follows no redirect, so the key goes to this address alone.
-            with httpx.stream(
+            # httpx2 follows no redirect, so the key goes to this address alone.
+            with httpx2.stream(
                 "POST", self._url, json=request, headers=self._headers, timeout=TIMEOUT_SECONDS
             ) as response:
                 for chunk in response.iter_bytes():
@@ -60,22 +60,22 @@ class Chat:
                     if len(body) > LARGEST_ANSWER:
                         raise self._error(f"sent more than {LARGEST_ANSWER:,} bytes")
                     if time.monotonic() > deadline:
-                        raise httpx.ReadTimeout("")
+                        raise httpx2.ReadTimeout("")
                 return response.status_code, body
-        except httpx.TimeoutException:
+        except httpx2.TimeoutException:
             raise self._error(f"did not answer within {TIMEOUT_SECONDS:g} seconds") from None
-        except httpx.HTTPError:
+        except httpx2.HTTPError:
             raise self._error("could not be reached") from None
 
     def _error(self, what: str) -> GoeswithError:
         return GoeswithError(f"The language model at {self._url.netloc.decode()} {what}")
 
 
-def _endpoint(url: str) -> httpx.URL:
+def _endpoint(url: str) -> httpx2.URL:
     refusal = InputError("The language model's address must look like http://localhost:8080/v1.")
     try:
-        base = httpx.URL(url.strip())
-    except httpx.InvalidURL:
+        base = httpx2.URL(url.strip())
+    except httpx2.InvalidURL:
         raise refusal from None
     if base.scheme not in ("http", "https") or not base.host:
         raise refusal

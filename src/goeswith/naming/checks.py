@@ -40,20 +40,20 @@ class Checker:
 
     def __init__(self, titles: Sequence[str], *context: str) -> None:
         self._parsed = [parse_title(title) for title in titles]
-        self._each = [_stems(title) for title in titles]
+        self._each = [_singulars(title) for title in titles]
         listed = -1 if titles else 0
         for title in self._parsed:
             listed &= roles_of(title).listed
         fitting = (use for n, use in enumerate(uses()) if listed >> n & 1 or use.intent in context)
         themes = [*context, *(f"{use.intent} {use.name}" for use in fitting)]
         # Words that speak of the whole bundle, and those that speak of some product in it.
-        self._of_all = {word for theme in themes for word in _stems(theme)} - _CLAIMS
+        self._of_all = {word for theme in themes for word in _singulars(theme)} - _CLAIMS
         self._of_all |= set.intersection(*map(set, self._each)) if titles else set()
-        meant = (_stems(f"{title.noun} {title.family}") for title in self._parsed)
+        meant = (_singulars(f"{title.noun} {title.family}") for title in self._parsed)
         self._of_some = {word for words in (*self._each, *meant) for word in words}
 
     def faults(self, name: str) -> list[str]:
-        words = _stems(name)
+        words = _singulars(name)
         found = {
             f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
             "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
@@ -77,8 +77,8 @@ class Checker:
 
     def _is_partial(self, words: list[str]) -> bool:
         known = [title for title in self._parsed if title.family]
-        named = [title for title in known if singular(title.head) in words]
-        if "more" in words or all(singular(title.head) in self._of_all for title in named):
+        named = [title for title in known if _singulars(title.head)[-1] in words]
+        if "more" in words or all(_singulars(title.head)[-1] in self._of_all for title in named):
             return False
         return not all(any(same_sort(title, other) for other in named) for title in known)
 
@@ -86,9 +86,9 @@ class Checker:
         if word in _HARMLESS or word in self._of_all or _COUNTS.get(word) == len(self._each):
             return True
         # After the last "&" of a list, a claim is about one product.
-        general = word in _CLAIMS and word in _stems(name.rpartition(" & ")[0] or name)
+        general = word in _CLAIMS and word in _singulars(name.rpartition(" & ")[0] or name)
         return word in self._of_some and not general
 
 
-def _stems(text: str) -> list[str]:
+def _singulars(text: str) -> list[str]:
     return [singular(word) for word in words_of(_POSSESSIVE.sub("", readable(text).lower()))]

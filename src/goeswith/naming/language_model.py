@@ -38,7 +38,7 @@ class LanguageModelNamer:
     """
 
     def __init__(self, url: str, model: str, api_key: str | None = None) -> None:
-        from goeswith.naming.chat import Chat  # httpx is slow to import
+        from goeswith.naming.chat import Chat  # httpx2 is slow to import
 
         self._chat = Chat(url, model, api_key)
         self._templates = TemplateNamer()

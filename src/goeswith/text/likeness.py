@@ -62,6 +62,12 @@ class Likeness:
         heads = Counter(title.head for title in self.parsed if title.head in everywhere)
         return next((head for head, count in heads.most_common(1) if self._agree(head, count)), "")
 
+    @property
+    def kinds(self) -> str:
+        """The same in the plural, unless it is a food that no title counts."""
+        uncounted = self.edible and not any(title.many for title in self.parsed)
+        return self.kind if uncounted else plurals(self.kind)
+
     @cached_property
     def proper(self) -> set[str]:
         """The labels that are a title's own words, not a noun."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from goeswith.text.heads import BREAKS, head_and_host, tells
@@ -83,13 +84,17 @@ def one_sort(titles: Sequence[Title]) -> bool:
 
 
 def _is_design_of(title: Title, other: Title) -> bool:
-    """Whether a title's doubtful noun is a motif: "Art Print Pudding" beside "Art Print Fig"."""
-    if title.sure or other.edible or other.head in title.noun or title.family == other.family != "":
+    """Whether a title's noun is only a motif, going by the words that both titles start with."""
+    pairs = zip(title.words, other.words, strict=False)
+    start = [singular(word) for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    last_differs = len(title.words) == len(other.words) == len(start) + 1 > 2
+    if title.family == other.family != "":
+        # "Felt Festive Star" beside "Felt Festive Tree"
+        return last_differs and title.family == "decor" and not (title.sure or other.sure)
+    if other.edible or other.head in title.noun or other.head not in start:
         return False
-    for ours, theirs in zip(title.words, other.words, strict=False):
-        if ours != theirs or singular(ours) == other.head:
-            return ours == theirs
-    return False
+    # "Art Print Pudding" beside "Art Print Fig"; "Old Glass Bottle Perfume" beside "... Tonic"
+    return not title.sure or (last_differs and len(start) > 2)
 
 
 def _is_amount(token: str) -> bool:
