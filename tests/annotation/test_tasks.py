@@ -105,6 +105,6 @@ def test_progress(scene):
     now = progress(scene.study)
     assert (now.complete, now.answers, now.workers) == (8, 24, 4)
     assert (now.verdicts["accepted"], now.verdicts["rushed"]) == (6, 1)
-    assert now.scores_by_time["all"] == {"to 50 s": 0, "to 500 s": 100}
+    assert now.scores_by_time["all"] == {"up to 50 s": 0, "up to 500 s": 100}
     assert now.agreement.alpha == 1
     assert now.feedback["How hard was it to find the bundles?"]["Easy"] == 1

@@ -9,18 +9,16 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from goeswith.annotation import sampling
 from goeswith.annotation.images import adopt_image
-from goeswith.annotation.settings import Settings, complaint
+from goeswith.annotation.settings import Settings
 from goeswith.annotation.study import IMAGES, Product, Study, StudySession
 from goeswith.data import GUEST, Catalogue, InputError, Shop
 
 HONEYPOTS = 90
 # A small shop keeps most of its orders for labelling.
 SESSIONS_PER_HONEYPOT = 10
-JUDGED_HONEYPOTS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +34,7 @@ class Sample:
 def create_study(
     folder: Path, shop: Shop, sample: Sample, settings: Settings, images: Path | None = None
 ) -> int:
-    """Draw sessions to be labelled, and count the local images that could not be taken."""
+    """Draw sessions to be labelled. Returns the count of `write_study`."""
     rng = np.random.default_rng(settings.seed)
     orders = sampling.in_window(shop.orders, sample.since, sample.until)
     if sample.by == "customer-day":
@@ -74,7 +72,7 @@ def create_study(
         for number, session in enumerate(drawn)
     ]
     items = sorted({item for session in drawn for item in session.items})
-    return _write(folder, _products(shop.catalogue, items), sessions, settings, images)
+    return write_study(folder, _products(shop.catalogue, items), sessions, settings, images)
 
 
 def _products(catalogue: Catalogue, items: Iterable[int]) -> list[Product]:
@@ -84,75 +82,14 @@ def _products(catalogue: Catalogue, items: Iterable[int]) -> list[Product]:
     ]
 
 
-class _Listed(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Item(_Listed):
-    id: str
-    title: str | None = None
-    image: str | None = None
-
-
-class _Bundle(_Listed):
-    id: str
-    items: list[_Item] = Field(min_length=2, max_length=50)
-
-
-class _Found(_Listed):
-    format: Literal[1]
-    bundles: list[_Bundle]
-    ideas: list[_Bundle] = []
-
-
-def create_judging(
-    folder: Path, file: Path, honeypots: int | None, settings: Settings, images: Path | None = None
-) -> int:
-    """Offer the bundles and ideas of a `bundles.json` to be judged. Counts as `create_study`."""
-    try:
-        found = _Found.model_validate_json(file.read_bytes())
-    except ValidationError as error:
-        raise InputError(f"{file} is not a goeswith bundles.json ({complaint(error)}).") from None
-    bundles = found.bundles + found.ideas
-    if not bundles:
-        raise InputError(f"{file} has no bundles to judge.")
-    products = {
-        item.id: Product(item.id, item.title or item.id, image=item.image or "")
-        for bundle in bundles
-        for item in bundle.items
-    }
-    rng = np.random.default_rng(settings.seed)
-    bundles = [bundles[n] for n in rng.permutation(len(bundles))]
-    members = [tuple(dict.fromkeys(item.id for item in bundle.items)) for bundle in bundles]
-    decoys = _decoys(members, list(products), rng)
-    decoys = decoys[: JUDGED_HONEYPOTS if honeypots is None else honeypots]
-    sessions = [StudySession(id=n, items=items, honeypot=True) for n, items in enumerate(decoys)]
-    for bundle, items in zip(bundles, members, strict=True):
-        sessions.append(StudySession(id=len(sessions), items=items, bundle=bundle.id, batch=1))
-    return _write(folder, list(products.values()), sessions, settings, images)
-
-
-def _decoys(
-    bundles: Sequence[tuple[str, ...]], products: Sequence[str], rng: np.random.Generator
-) -> list[tuple[str, ...]]:
-    """Honeypots that are not on the list, by turns random products and most of a real bundle."""
-    mixed = [
-        tuple(products[n] for n in rng.choice(len(products), len(items), replace=False))
-        for items in bundles
-    ]
-    parts = [items[:-1] for items in reversed(bundles) if len(items) > 2]
-    listed = set(map(frozenset, bundles))
-    distinct = {frozenset(items): items for items in sampling.in_turn([mixed, parts])}
-    return [items for members, items in distinct.items() if members not in listed]
-
-
-def _write(
+def write_study(
     folder: Path,
     products: Sequence[Product],
     sessions: Sequence[StudySession],
     settings: Settings,
     images: Path | None,
 ) -> int:
+    """Make the folder, and count the images that could not be taken from `images`."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not empty: a new study needs a folder of its own.")
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -108,7 +108,7 @@ def progress(study: Study) -> Progress:
 def _scores_by_time(tasks: Iterable[TaskRecord], settings: Settings) -> dict[str, dict[str, float]]:
     """Mean scores in the bands that the time filter's thresholds mark off."""
     edges = sorted(getattr(settings, name) for name in THRESHOLDS)
-    bands = [*(f"to {edge:g} s" for edge in edges), f"over {edges[-1]:g} s"]
+    bands = [*(f"up to {edge:g} s" for edge in edges), f"over {edges[-1]:g} s"]
     scores: dict[str, dict[str, list[float]]] = {}
     for task in sorted(tasks, key=lambda task: task.seconds):
         if task.score is not None:

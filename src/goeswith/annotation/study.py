@@ -66,7 +66,7 @@ class Study:
     def _prepare(self, new: bool) -> None:
         if new:
             self._db.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
-            self._db.executescript(f"PRAGMA user_version = {FORMAT}; PRAGMA journal_mode = WAL")
+            self.run(f"PRAGMA user_version = {FORMAT}")
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
             raise InputError(
@@ -75,7 +75,8 @@ class Study:
             )
         if found < FORMAT:
             raise InputError(f"{self.folder / FILE} is not a goeswith study.")
-        self._db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+            self.run(f"PRAGMA {setting}")
 
     def __enter__(self) -> Self:
         return self

@@ -132,6 +132,7 @@ def test_three_workers_teach_a_model(browser, cli, tmp_path):
     run("annotate", "export", study, "--out", labels)
     run("discover", orders, "--bundles", labels, "--out", tmp_path / "result")
     model = goeswith.load(tmp_path / "result")
+    assert len(model.shop.sessions) == 4
     learned = model.shop.bundles
     assert len(learned) == json.loads((labels / "statistics.json").read_text())["bundles"] > 0
     for bundle in learned:

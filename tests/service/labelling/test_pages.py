@@ -5,12 +5,13 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
-from goeswith.annotation.creation import Sample, create_judging, create_study
+from goeswith.annotation.creation import Sample, create_study
 from goeswith.annotation.labels import Label
 from goeswith.annotation.questions import PROFILE
 from goeswith.annotation.settings import THRESHOLDS, Settings
 from goeswith.annotation.study import Study
 from goeswith.annotation.tasks import new_ticket
+from goeswith.annotation.verdicts import change_settings
 from goeswith.service.labelling import labelling_app, owner_key
 from tests.annotation.studies import TITLES, themed_shop
 
@@ -211,13 +212,18 @@ def test_found_bundles_are_judged_by_majority(tmp_path, cli):
     items = [{"id": item, "title": title} for item, title in TITLES.items()]
     bundles = [{"id": f"b{n}", "items": items[5 * n : 5 * n + 3]} for n in range(4)]
     (tmp_path / "bundles.json").write_text(json.dumps({"format": 1, "bundles": bundles}))
-    settings = Settings(kind="judge", **NO_TIME_FILTER)
-    create_judging(tmp_path / "study", tmp_path / "bundles.json", None, settings)
+    images = "\n".join(f"{item},https://example.com/{item}.png" for item in TITLES)
+    (tmp_path / "products.csv").write_text(f"item,image\n{images}")
+    files = "--judge", tmp_path, "--products", tmp_path / "products.csv"
+    assert not cli("annotate", "new", *files, "--out", tmp_path / "study").returncode
     with Study(tmp_path / "study") as study:
+        change_settings(study, **NO_TIME_FILTER)
         client = visitor(study)
         for worker, reply in (("a", "yes"), ("b", "no"), ("c", "yes")):
             task = start(client, worker)
-            assert "Is this a sensible bundle?" in client.get(f"{task}/1").text
+            shown = client.get(f"{task}/1").text
+            assert "Is this a sensible bundle?" in shown
+            assert '<img src="https://example.com/' in shown
             answer_all(client, task, whole=reply)
     assert "Judged sensible: 4 of 4" in cli("annotate", "export", tmp_path / "study").stdout
     rows = (tmp_path / "study/export/judgements.csv").read_text().splitlines()

@@ -37,7 +37,8 @@ def new(
     sessions: Annotated[int, typer.Option(min=1, help="How many to draw in all.")] = 2000,
     first_batch: Annotated[int, typer.Option(min=1, help="How many to offer now.")] = 300,
     honeypots: Annotated[
-        int | None, typer.Option(min=0, help="Extra sessions for you to label (up to 90).")
+        int | None,
+        typer.Option(min=0, help="Extra sessions for you to label (90, fewer in a small shop)."),
     ] = None,
     staff: Annotated[
         bool, typer.Option("--staff", help="For your own staff: no profile, shorter times.")
@@ -58,7 +59,8 @@ def new(
     basket_lines: reading.BasketLines = False,
 ) -> None:
     """Draw sessions from orders into a new study."""
-    from goeswith.annotation.creation import Sample, create_judging, create_study
+    from goeswith.annotation.creation import Sample, create_study
+    from goeswith.annotation.judging import create_judging
     from goeswith.annotation.progress import progress
     from goeswith.annotation.settings import Settings
     from goeswith.annotation.study import Study
@@ -77,19 +79,9 @@ def new(
         idle_minutes=idle_minutes,
         completion_code=completion_code,
     )
-    if judge:
-        file = judge / "bundles.json" if judge.is_dir() else judge
-        left_out = create_judging(out, file, honeypots, settings, images)
-    else:
-        assert orders
-        sample = Sample(
-            by=by,
-            since=since and since.date(),
-            until=until and until.date(),
-            sessions=sessions,
-            first_batch=first_batch,
-            honeypots=honeypots,
-        )
+    shop = None
+    if source := products or (orders[0] if orders else None):
+        images = images or source.parent
         shop = reading.read_shop(
             orders,
             products,
@@ -101,11 +93,25 @@ def new(
             encoding=encoding,
             basket_lines=basket_lines,
         )
+        for text in shop.reading.notes:
+            note(text)
+    if judge:
+        file = judge / "bundles.json" if judge.is_dir() else judge
+        image_of = dict(zip(shop.catalogue.ids, shop.catalogue.images, strict=True)) if shop else {}
+        left_out = create_judging(out, file, honeypots, settings, image_of, images)
+    else:
+        assert shop
         if not any(shop.catalogue.titles):
             note("These products have no titles, so workers will see ids: --products gives titles.")
-        left_out = create_study(
-            out, shop, sample, settings, images or (products or orders[0]).parent
+        sample = Sample(
+            by=by,
+            since=since and since.date(),
+            until=until and until.date(),
+            sessions=sessions,
+            first_batch=first_batch,
+            honeypots=honeypots,
         )
+        left_out = create_study(out, shop, sample, settings, images)
     if left_out:
         note(
             f"Images left out: {left_out:,}. A local one must be a picture inside --images FOLDER."
