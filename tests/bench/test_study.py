@@ -106,6 +106,7 @@ def test_a_study_of_format_1_opens(tmp_path):
         ('{"format": 2}\n', "newer goeswith"),
         ('{"format": 1, "data": {"food": "ff"}}\n', "other data"),
         ("my notes\nmore", "not a study"),
+        ("my notes", "not a study"),
     ],
 )
 def test_another_file_is_refused_and_left_alone(tmp_path, content, message):

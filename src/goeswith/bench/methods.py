@@ -6,12 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 
-import goeswith
 from goeswith import paper
+from goeswith.bundler import Bundler
+from goeswith.completion import BlendedCompleter
 from goeswith.data import Floats, Indices, InputError, Query
+from goeswith.detection import BundleDetector
+from goeswith.explanation.protocol import Explainer
+from goeswith.naming.protocol import Namer
 from goeswith.signals import Signals
 
 OURS = "goeswith"
+SHIP_WEIGHTS: dict[str, Any] = {"detection": BundleDetector, "completion": BlendedCompleter}
+_PARTS = {
+    "detection": "detector",
+    "completion": "completer",
+    "ranking": "ranker",
+    "explanation": "explainer",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,28 +58,23 @@ class BundlerPart:
     shipped: bool
 
     def fit(self, signals: Signals) -> Any:
-        model = goeswith.Bundler(self.seed).fit(signals.shop)
-        if self.task == "detection":
-            from goeswith.detection import BundleDetector
-
-            own = BundleDetector(self.seed, shipped=False)
-            return model.detector if self.shipped else own.fit(model.signals)
-        if self.task == "completion":
-            from goeswith.completion import BlendedCompleter
-
-            blend = BlendedCompleter(self.seed, shipped=False)
-            return model.completer if self.shipped else blend.fit(model.signals)
+        model = Bundler(self.seed).fit(signals.shop)
         if self.task == "naming":
-            return _Names(model)
-        return model.ranker if self.task == "ranking" else model.explainer
+            return _Names(model.namer, model.explainer)
+        if not self.shipped and self.task in SHIP_WEIGHTS:
+            return SHIP_WEIGHTS[self.task](self.seed, shipped=False).fit(model.signals)
+        return getattr(model, _PARTS[self.task])
 
 
 @dataclass(frozen=True)
 class _Names:
-    model: "goeswith.Bundler"
+    """As `Bundler.name` does, it names a bundle after the intent that it infers."""
+
+    namer: Namer
+    explainer: Explainer
 
     def names(self, items: Indices, intent: str, n: int) -> list[str]:
-        return self.model.name(self.model.shop.catalogue.ids.texts(items), n)
+        return self.namer.names(items, self.explainer.intent(items), n)
 
 
 class PairCounts:

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from goeswith import paper
-from goeswith.bench.methods import OURS, Setup, find_method
+from goeswith.bench.methods import OURS, SHIP_WEIGHTS, Setup, find_method
 from goeswith.bench.result import Result, Run, summarise
 from goeswith.bench.sources import open_sources
 from goeswith.data import InputError, Shop
@@ -54,7 +54,7 @@ def run(
         for number in range(runs):
             announce(f"Scoring {name} on {domain}, run {number + 1} of {runs}")
             split = source.split(replace(plan, seed=seed + number))
-            if method == OURS and not split.shipped and task in ("detection", "completion"):
+            if method == OURS and not split.shipped and task in SHIP_WEIGHTS:
                 split = replace(split, notes=[*split.notes, UNSHIPPED])
             if pretrain and not vectors:
                 split = replace(split, notes=[*split.notes, f"{name} uses no pre-training."])

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-import goeswith
+from goeswith.bundler import Bundler
 from goeswith.data import Bundle, InputError, Shop
 from goeswith.evaluation import BundleRec, Generation, OwnOrders, Plan, Split, Youshu
 from goeswith.evaluation.generation import is_generation
 from goeswith.evaluation.youshu import is_youshu
+from goeswith.ingest import read
 from goeswith.ingest.bundlerec import is_bundlerec
 
 _LAYOUTS = ((is_bundlerec, BundleRec), (is_generation, Generation), (is_youshu, Youshu))
@@ -26,7 +27,7 @@ def open_sources(data: Path | Shop, products: Path | None = None) -> dict[str, S
     if not data.exists():
         raise InputError(f"There is no file or folder {data}.")
     if data.is_file():
-        return {data.name: OwnOrders(goeswith.read(data, products), _discover)}
+        return {data.name: OwnOrders(read(data, products), _discover)}
     if domains := _domains([data.resolve()]) or _domains(sorted(data.iterdir())):
         return domains
     exports = [path for path in data.iterdir() if {".csv", ".xlsx"} & set(path.suffixes)]
@@ -43,4 +44,4 @@ def _domains(folders: Sequence[Path]) -> dict[str, Source]:
 
 
 def _discover(shop: Shop, seed: int) -> Sequence[Bundle]:
-    return goeswith.Bundler(seed).fit(shop).discover()
+    return Bundler(seed).fit(shop).discover()

@@ -1,27 +1,17 @@
 """Judging the intents and names that a method writes."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
-import snowballstemmer
 
 from goeswith.data import Bundle, Catalogue
 from goeswith.evaluation.scores import Scores
 from goeswith.naming import faults
+from goeswith.text.stems import stems
 from goeswith.text.tfidf import term_matrix, tfidf
-
-_WORD = re.compile(r"[^\W_]+")
-_stem = cache(snowballstemmer.stemmer("porter").stemWord)
-
-
-def stems(text: str) -> list[str]:
-    """Words as ROUGE takes them: in lower case, and stemmed if over three letters."""
-    return [_stem(word) if len(word) > 3 else word for word in _WORD.findall(text.lower())]
 
 
 def rouge1(text: str, reference: str) -> float:

@@ -13,6 +13,7 @@ Pair: TypeAlias = tuple[Cell, Cell]  # the one that should lead if the answer is
 
 METRIC = "ndcg@10"
 NOT_RUN = "Not run"
+_USUAL_SD = 0.03  # stands in where a single run gives none
 _TRADITIONAL = ("itemknn", "bprmf")
 _PAPER_SAYS = (
     "Yes: they find most true bundles, often only in part.",
@@ -54,7 +55,10 @@ def answer_all(table: Table, new_bundles: Mapping[str, int]) -> list[Answer]:
         Answer(
             "Do they produce new bundles?",
             "Needs human judgement" if any(new_bundles.values()) else "None were found",
-            [f"{name}: {n} predictions that match no label." for name, n in new_bundles.items()],
+            [
+                f"{name}: a sample of {n} predictions that match no label."
+                for name, n in new_bundles.items()
+            ],
         ),
         compare(
             "Is neural completion better than traditional?",
@@ -75,7 +79,7 @@ def answer_all(table: Table, new_bundles: Mapping[str, int]) -> list[Answer]:
         compare(
             "Are user-bundle interactions enough?",
             contest("ranking", ("gcn", "bgcn"), ("bprmf", "dam", "attlist")),
-            yes="No, the graph methods lead",
+            yes="No, the graph methods beat BPRMF, DAM and AttList",
             no="Yes, the graph methods trail",
         ),
         compare("Does pre-training help ranking?", pretraining("ranking")),
@@ -116,7 +120,7 @@ def _best_against_best(
 
 def _lead(first: Figure, second: Figure) -> int:
     """1 or -1 if the means differ by over two standard errors, else 0."""
-    error = sum((figure.sd or 0) ** 2 / figure.runs for figure in (first, second)) ** 0.5
+    error = sum((_USUAL_SD if f.sd is None else f.sd) ** 2 / f.runs for f in (first, second)) ** 0.5
     gap = first.mean - second.mean
     return (gap > 2 * error) - (gap < -2 * error)
 

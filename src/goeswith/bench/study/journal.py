@@ -39,7 +39,7 @@ class Journal:
         path.touch()
         *lines, torn = path.read_bytes().split(b"\n")
         try:
-            self._load(lines, data)
+            self._load(lines or torn.splitlines(), data)
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InputError(
                 f"{path} is damaged, or is not a study: choose another --out."

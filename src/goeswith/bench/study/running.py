@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
+from time import process_time
 
 from goeswith import paper
 from goeswith.bench.methods import Setup, find_method
@@ -68,9 +69,6 @@ def _score(job: Job) -> tuple[Cell, int, dict[str, float]]:
     split = _source(domain.folder).split(Plan(task=cell.task, protocol=cell.protocol, seed=run))
     vectors = paper.pretrained(domain.pretrain) if cell.pretrained and domain.pretrain else None
     setup = Setup(seed=run, domain=cell.domain, shipped=split.shipped, vectors=vectors)
+    started = process_time()
     outcome = fit_and_score(find_method(cell.task, cell.method)(setup), split)
-    return (
-        cell,
-        run,
-        outcome.scores.means() | {"seconds": outcome.fit_seconds + outcome.score_seconds},
-    )
+    return cell, run, outcome.scores.means() | {"seconds": process_time() - started}
