@@ -5,34 +5,35 @@ python scripts/train_detection.py FOLDER_OF_DOMAINS
 """
 
 import argparse
+import json
 from pathlib import Path
 
-import numpy as np
-
 from goeswith import detection
-from goeswith.detection.weights import ANY_ENCODER, SHIPPED
+from goeswith.detection.weights import shipped_file
 from goeswith.evaluation import Generation, Plan
 from goeswith.evaluation.generation import is_generation
 from goeswith.signals import Signals
 from goeswith.text import open_encoder
+from goeswith.text.encoders import DEFAULT, LEXICAL
 
-SHIPPED_FOLDER = Path(detection.__file__).parent / "shipped"
+DECIMALS = 4
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description="Train the shipped detection weights.")
     parser.add_argument("data", type=Path, help="the folder that holds the three domains")
-    domains = sorted(filter(is_generation, parser.parse_args().data.iterdir()))
+    domains = sorted(filter(is_generation, parser.parse_args().data.glob("*")))
     if not domains:
-        parser.error("no domain with a train.jsonl is in that folder")
+        parser.error("that folder holds no domain with a train.jsonl")
     shops = [Generation(domain).split(Plan(task="detection")).shop for domain in domains]
-    for name in SHIPPED:
-        encoder = open_encoder("minilm" if name == ANY_ENCODER else name)
-        signals = [Signals(shop, encoder) for shop in shops]
-        # Only MiniLM's coordinates mean something in a shop that sells other things.
-        weights = detection.train_weights(signals, any_encoder=name != "minilm")
-        np.savez_compressed(SHIPPED_FOLDER / f"{name}.npz", **weights.state())
-        print(f"Wrote {SHIPPED_FOLDER / name}.npz")
+    for encoder in (DEFAULT, LEXICAL):
+        weights = detection.train_weights([Signals(shop, open_encoder(encoder)) for shop in shops])
+        text = json.dumps(
+            weights.state(), default=lambda a: a.astype(float).round(DECIMALS).tolist()
+        )
+        file = Path(detection.__file__).parent / "shipped" / shipped_file(encoder)
+        file.write_text(text + "\n", encoding="utf-8")
+        print(f"Wrote {file}")
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ def test_cosines_are_those_of_the_title_matrices():
         ("other_wearer", "Women's Boots", "Men's Boots", "Walking Boots"),
         ("main_use", "Teapot", "Sugar Bowl", "Hammer"),
         ("side_use", "Teapot", "Napkin", "Hammer"),
+        ("any_use", "Skirt", "Necklace", "Hammer"),
     ],
 )
 def test_each_match(measure, title, matching, other):

@@ -8,7 +8,6 @@ from goeswith.data import Floats, Mask
 from goeswith.detection.network import sigmoid
 from goeswith.text.tfidf import unit_rows
 
-DIMENSIONS = 160
 INTENT_AXES = 64
 INTENT_RIDGE = 0.0013
 HABIT_AXES = 64
@@ -35,18 +34,18 @@ class Affinity(NamedTuple):
     signs: Floats
     by_angle: bool  # whether only the direction of a place counts
 
-    def places(self, vectors: Floats) -> Floats:
+    def between(self, first: Floats, second: Floats) -> Floats:
+        """The score of each row of `first` with the same row of `second`."""
+        return np.vecdot(self._places(first) * self.signs, self._places(second))
+
+    def among(self, vectors: Floats) -> Floats:
+        """The score of each row with each other."""
+        places = self._places(vectors)
+        return places * self.signs @ places.T
+
+    def _places(self, vectors: Floats) -> Floats:
         places = vectors @ self.axes - self.origin
         return unit_rows(places) if self.by_angle else places
-
-    def of(self, first_places: Floats, second_places: Floats) -> Floats:
-        return np.vecdot(first_places * self.signs, second_places)
-
-
-def principal_axes(vectors: Floats) -> Floats:
-    """The directions in which the vectors are longest, longest first."""
-    lengths, axes = np.linalg.eigh(vectors.T.astype(float) @ vectors)
-    return axes[:, lengths > 1e-4][:, ::-1][:, :DIMENSIONS].astype(np.float32)
 
 
 def shared_intent(pairs: VectorPairs) -> Affinity:
@@ -67,7 +66,8 @@ def habits(pairs: VectorPairs) -> Affinity:
     """A bilinear correction to the offsets: which kinds this shop bundles more, or less."""
     from scipy.optimize import minimize
 
-    spreads = np.sqrt((pairs.first**2 + pairs.second**2).mean(axis=0)[:HABIT_AXES] / 2 + 1e-4)
+    squares = (pairs.first**2 + pairs.second**2)[:, :HABIT_AXES]
+    spreads = np.sqrt(squares.sum(axis=0) / (2 * len(squares) + 1) + 1e-4)
     scale = np.eye(pairs.first.shape[1], len(spreads) + 1, dtype=np.float32)
     scale *= np.r_[(spreads * spreads.sum()) ** -0.5, 0]
     # The last coordinate is constant, so that a product can count alone, as seldom bundled.

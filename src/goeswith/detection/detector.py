@@ -5,12 +5,19 @@ from typing import Self
 import numpy as np
 
 from goeswith.data import Floats, Indices, State
-from goeswith.detection.carts import CartMeasures, encoder_centre
-from goeswith.detection.learning import correct_weights, train_weights
+from goeswith.detection.carts import CartMeasures
+from goeswith.detection.gists import encoder_centre
+from goeswith.detection.learning import learn_correction, train_weights
 from goeswith.detection.network import sigmoid
 from goeswith.detection.protocol import Detected
-from goeswith.detection.subsets import candidates, choose, parts
-from goeswith.detection.weights import Weights, first_logits, probabilities, shipped_weights
+from goeswith.detection.subsets import candidates_in, choose
+from goeswith.detection.weights import (
+    Correction,
+    Weights,
+    pair_logits,
+    probabilities,
+    shipped_weights,
+)
 from goeswith.signals import Signals
 
 
@@ -18,7 +25,7 @@ class BundleDetector:
     """Judges every pair of a cart, then the subsets that those pairs suggest.
 
     It starts from the shipped weights, or from `weights`, and a shop's labels correct them.
-    With `shipped=False` it trains its starting weights on the shop's labels instead.
+    With `shipped=False` it trains its starting weights on the shop's labels too.
     """
 
     def __init__(self, seed: int = 0, shipped: bool = True, weights: Weights | None = None) -> None:
@@ -27,23 +34,25 @@ class BundleDetector:
         self._given = weights
 
     def fit(self, signals: Signals) -> Self:
-        centre = encoder_centre(signals)
-        self._measures = CartMeasures(signals, centre)
-        if self._given or self._shipped:
-            self._base = self._given or shipped_weights(centre)
-            self._own = correct_weights(self._base, signals, self._measures, self._seed)
-        else:
-            self._base, self._own = train_weights([signals], self._seed), None
+        self._centre = encoder_centre(signals.titles)
+        self._measures = CartMeasures(signals, self._centre)
+        self._weights = self._given or (
+            shipped_weights(signals.titles.encoder.name)
+            if self._shipped
+            else train_weights([signals], self._seed)
+        )
+        self._correction = learn_correction(self._weights, signals, self._measures, self._seed)
         return self
 
     def state(self) -> State:
-        own = self._own and self._own.state()
-        return {"centre": self._measures.centre, "base": self._base.state(), "own": own}
+        correction = self._correction.state() if self._correction else None
+        return {"centre": self._centre, "weights": self._weights.state(), "correction": correction}
 
     def restore(self, signals: Signals, state: State) -> Self:
-        self._measures = CartMeasures(signals, state["centre"])
-        self._base = Weights.restore(state["base"])
-        self._own = state["own"] and Weights.restore(state["own"])
+        self._centre = state["centre"]
+        self._measures = CartMeasures(signals, self._centre)
+        self._weights = Weights.restore(state["weights"])
+        self._correction = Correction.restore(state["correction"]) if state["correction"] else None
         return self
 
     def detect(self, items: Indices) -> list[Detected]:
@@ -51,21 +60,19 @@ class BundleDetector:
         if len(items) < 2:
             return []
         items = np.sort(items)
-        likely = self._pair_probabilities(items)
         bundles = []
-        for part in parts(likely):
-            found = candidates(likely[part][:, part])
+        for found in candidates_in(self._pair_probabilities(items)):
             confidences = self._confidences(found.measures)
             for at in choose(found, confidences):
-                members = items[part[found.members[at]]]
-                bundles.append(Detected(tuple(members.tolist()), round(float(confidences[at]), 3)))
+                members = tuple(items[found.members[at]].tolist())
+                bundles.append(Detected(members, round(float(confidences[at]), 3)))
         return sorted(bundles, key=lambda bundle: (-bundle.confidence, bundle.items))
 
     def _pair_probabilities(self, items: Indices) -> Floats:
         cart = self._measures.of(items)
-        correction = self._own.pair_logits(cart) if self._own else 0
-        return probabilities(first_logits(self._base, cart) + correction, len(items))
+        correction = self._correction.pair_logits(cart) if self._correction else 0
+        return probabilities(pair_logits(self._weights.pairs, cart) + correction, len(items))
 
     def _confidences(self, measures: Floats) -> Floats:
-        correction = self._own.sets(measures) if self._own else 0
-        return sigmoid(self._base.sets(measures) + correction)
+        correction = self._correction.networks.sets(measures) if self._correction else 0
+        return sigmoid(self._weights.sets(measures) + correction)

@@ -21,7 +21,10 @@ LABELS_PER_RANDOM_CART = 4
 class Lesson(NamedTuple):
     cart: Cart
     bundles: Mask  # bundles by the cart's products
-    fold: int  # lessons are split by this number when some must be held out
+
+    @property
+    def size(self) -> int:
+        return len(self.cart.gists)
 
 
 def labelled_sessions(signals: Signals, rng: np.random.Generator) -> list[Session]:
@@ -44,11 +47,11 @@ def labelled_sessions(signals: Signals, rng: np.random.Generator) -> list[Sessio
 def lessons_of(signals: Signals, measures: CartMeasures, sessions: list[Session]) -> list[Lesson]:
     """Each session is measured as a new cart would be: without its own order and bundles."""
     lessons = []
-    for fold, session in enumerate(sessions):
+    for session in sessions:
         items = np.unique(session.items)
         bundles = [np.isin(items, row_of(signals.shop.bundle_items, n)) for n in session.bundles]
         cart = measures.of(items, _own_order(signals, items), session.bundles)
-        lessons.append(Lesson(cart, np.array(bundles, bool).reshape(-1, len(items)), fold))
+        lessons.append(Lesson(cart, np.array(bundles, bool).reshape(-1, len(items))))
     return lessons
 
 

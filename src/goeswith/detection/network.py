@@ -1,13 +1,16 @@
 """A very small neural network that corrects a logit. NumPy alone trains and runs it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from goeswith.data import Floats
 
 HIDDEN = 24
-STEPS = 1200
+PASSES = 6
+LEAST_STEPS = 300
 BATCH = 256
 RATE = 0.01
 # Inputs are of about unit size already, so a rare one is not blown up to match the others.
@@ -27,6 +30,10 @@ class Network(NamedTuple):
     inner: Floats
     biases: Floats
     outer: Floats
+
+    @classmethod
+    def restore(cls, arrays: Iterable[ArrayLike]) -> "Network":
+        return cls(*(np.asarray(array, np.float32) for array in arrays))
 
     def __call__(self, inputs: Floats) -> Floats:
         return self.units(inputs) @ self.outer
@@ -54,19 +61,19 @@ def train_network(examples: Examples, caution: float, rng: np.random.Generator) 
     inner = rng.normal(0, 0.5 / np.sqrt(len(scale)), (len(scale), HIDDEN))
     network = Network(inner, np.zeros(HIDDEN), rng.normal(0, 0.1, HIDDEN))
     means, squares = ([np.zeros_like(part) for part in network] for _ in range(2))
-    for step, rows in enumerate(rng.integers(len(scaled), size=(STEPS, BATCH)), 1):
+    steps = max(PASSES * len(scaled) // BATCH, LEAST_STEPS)
+    for step, rows in enumerate(rng.integers(len(scaled), size=(steps, BATCH)), 1):
         batch = scaled[rows]
         units = network.units(batch)
         errors = sigmoid(offsets[rows] + units @ network.outer) - targets[rows]
         errors *= weights[rows] * len(scaled) / BATCH
         back = np.outer(errors, network.outer) * (units != 0)
         slopes = (batch.T @ back, back.sum(axis=0), errors @ units)
-        rate = RATE * (1 - step / STEPS) * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
+        rate = RATE * (1 - step / steps) * np.sqrt(1 - 0.99**step) / (1 - 0.9**step)
         for part, slope, mean, square in zip(network, slopes, means, squares, strict=True):
             slope += caution * part
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
             part -= rate * mean / (np.sqrt(square) + 1e-8)
     inner = network.inner * scale[:, None]
-    parts = (inner, network.biases - centre @ inner, network.outer)
-    return Network(*(part.astype(np.float32) for part in parts))
+    return Network.restore([inner, network.biases - centre @ inner, network.outer])

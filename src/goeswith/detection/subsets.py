@@ -24,7 +24,16 @@ class Candidates(NamedTuple):
     measures: Floats
 
 
-def parts(likely: Floats) -> Iterator[Indices]:
+def candidates_in(likely: Floats) -> Iterator[Candidates]:
+    """The candidates in each part of a cart, given the probability of each of its pairs."""
+    for part in _parts(likely):
+        found = candidates(likely[part][:, part])
+        members = np.zeros((len(found.members), len(likely)), bool)
+        members[:, part] = found.members
+        yield found._replace(members=members)
+
+
+def _parts(likely: Floats) -> Iterator[Indices]:
     """Groups of at most `PART_SIZE` products, cut where the pairs between them are unlikely."""
     count = len(likely)
     if count <= PART_SIZE:

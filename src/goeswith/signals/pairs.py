@@ -1,6 +1,6 @@
 """How alike the titles of a few products are, pair by pair."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, pairwise, starmap
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from scipy import sparse
 from goeswith.data import Floats, Indices, Sparse
 from goeswith.signals.titles import TitleSignals
 from goeswith.text import Title, same_sort, words_of
-from goeswith.text.uses import Roles, roles_of
+from goeswith.text.uses import Roles, roles_of, uses
 from goeswith.text.words import word_set
 
 _WEARERS = (
@@ -33,7 +33,7 @@ class TitlePairs:
     MEASURES = (
         *("words", "letters", "category"),
         *("head", "sort", "family", "other_family", "first_word", "first_two_words", "model"),
-        *("mention", "wearer", "other_wearer", "main_use", "side_use"),
+        *("mention", "wearer", "other_wearer", "main_use", "side_use", "any_use"),
     )
 
     def __init__(self, titles: TitleSignals) -> None:
@@ -83,6 +83,7 @@ def pairs_of(count: int) -> tuple[Indices, Indices]:
 
 def _matches(one: _Traits, other: _Traits) -> tuple[bool, ...]:
     a, b = one.title, other.title
+    shared_uses = one.roles.core & other.roles.listed | one.roles.listed & other.roles.core
     return (
         a.head == b.head != "",
         same_sort(a, b),
@@ -94,6 +95,12 @@ def _matches(one: _Traits, other: _Traits) -> tuple[bool, ...]:
         a.head in other.words or b.head in one.words,
         bool(one.wearers & other.wearers),
         bool(one.wearers and other.wearers) and one.wearers.isdisjoint(other.wearers),
-        bool(one.roles.core & other.roles.core),
-        bool(one.roles.core & other.roles.listed or one.roles.listed & other.roles.core),
+        bool(one.roles.core & other.roles.core & _particular_uses()),
+        bool(shared_uses & _particular_uses()),
+        bool(shared_uses),
     )
+
+
+@cache
+def _particular_uses() -> int:
+    return sum(1 << number for number, use in enumerate(uses()) if not use.broad)

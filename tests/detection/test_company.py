@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from goeswith.detection import BundleDetector
+from goeswith.detection.carts import CartMeasures
+from goeswith.detection.gists import encoder_centre
+from goeswith.detection.lessons import lessons_of
+from goeswith.signals import Signals
+from tests.detection.contract import found_in
+from tests.shops import make_shop
+
+FILLERS = [f"filler{n}" for n in range(200)]
+UNTITLED = dict.fromkeys(["a", "b", "c", *FILLERS], "")
+
+
+def background(orders=1000):
+    rng = np.random.default_rng(0)
+    return [rng.choice(FILLERS, 3, replace=False).tolist() for _ in range(orders)]
+
+
+def found(baskets, cart, titles=UNTITLED, **columns):
+    shop = make_shop(titles, baskets, **columns)
+    return found_in(BundleDetector().fit(Signals(shop)), shop, cart)
+
+
+@pytest.mark.parametrize("titles", [{}, {"a": "Wiper Blades", "b": "Mascara", "c": "Spaghetti"}])
+def test_products_bought_together_are_a_bundle_whatever_their_titles(titles):
+    baskets = background() + [["a", "b", "c"]] * 12 + [["a"], ["b"], ["c"]] * 10
+    assert found(baskets, ["a", "b", "c", *FILLERS[:4]], UNTITLED | titles) == [{"a", "b", "c"}]
+
+
+def test_best_sellers_that_meet_by_chance_are_not():
+    rng = np.random.default_rng(1)
+    baskets = [[*basket, *(i for i in "ab" if rng.random() < 0.4)] for basket in background()]
+    assert found(baskets, ["a", "b"]) == []
+
+
+def test_one_shared_order_is_not_enough():
+    assert found([*background(), ["a", "b"]], ["a", "b"]) == []
+
+
+def test_huge_orders_prove_nothing():
+    assert found(background() + [["a", "b", *FILLERS[:150]]] * 4, ["a", "b"]) == []
+
+
+def test_a_customer_who_repeats_an_order_is_one_voice():
+    baskets = background() + [["a", "b"]] * 20
+    everyone = [f"customer{n}" for n in range(len(baskets))]
+    assert found(baskets, ["a", "b"], customers=everyone) == [{"a", "b"}]
+    assert found(baskets, ["a", "b"], customers=everyone[:-20] + ["wholesaler"] * 20) == []
+
+
+def test_a_labelled_session_is_measured_without_its_own_order_and_bundles():
+    def company(baskets, bundles):
+        signals = Signals(make_shop(UNTITLED, background() + baskets, bundles=bundles))
+        return signals, CartMeasures(signals, encoder_centre(signals.titles))
+
+    earlier = [["a", "b"]] * 3
+    _, before = company(earlier, [])
+    signals, after = company([*earlier, ["a", "b", "c"]], [("ab", "", 1003)])
+    (lesson,) = lessons_of(signals, after, signals.shop.sessions)
+    cart = np.arange(3)
+    assert lesson.cart.company == pytest.approx(before.of(cart).company, abs=0.01)
+    assert (after.of(cart).company[0] > lesson.cart.company[0] + 0.1).all()
