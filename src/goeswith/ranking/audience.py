@@ -15,7 +15,7 @@ PENALTY = 5.0
 PRODUCT_AXES, BUNDLE_AXES = 48, 16
 
 # The clues that are zero for a bundle until somebody buys it.
-FROM_SALES = ("sold", "buyers", "orders", "peers", "regression", "buyer_taste", "buyer_circle")
+FROM_SALES = ("sold", "buyers", "peers", "regression", "buyer_taste", "buyer_circle")
 
 
 class Audience:
@@ -106,8 +106,9 @@ class Audience:
             """The sum over the other bundles, each by how much it overlaps."""
             return np.maximum(self._contents @ (self._containing @ values) - values, 0) + 0.01
 
-        clues = evidence.of_bundles | {
+        clues = {
             "sold": sold,
+            "buyers": np.log1p(evidence.buyers),
             "size": np.log(sizes),
             "fame": members @ np.log1p(product_buyers) / sizes,
             "reuse": members @ np.log1p(members.sum(axis=0)) / sizes,

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib.resources import files
 from typing import Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from goeswith.data import Floats, Indices, Query, Sparse, State, incidence, top_k
 from goeswith.ranking.audience import Audience
@@ -46,7 +47,8 @@ class BlendedRanker:
         return self._start(Evidence(signals), state["network"] and Network(**state["network"]))
 
     def score(self, query: Query, candidates: Indices) -> Floats:
-        return self._blend(self.clues(query), (1, len(self._evidence.sizes)))[0, candidates]
+        with self._threads():
+            return self._blend(self.clues(query), (1, len(self._evidence.sizes)))[0, candidates]
 
     def clues(self, query: Query) -> Clues:
         """The named evidence that a query's scores are made of, for every bundle."""
@@ -79,6 +81,9 @@ class BlendedRanker:
             with _one_thread():
                 self._audience = Audience(evidence)
         return self
+
+    def _threads(self) -> AbstractContextManager[object]:
+        return _one_thread() if self._network else nullcontext()
 
     def _shoppers(self, queries: Sequence[Query]) -> tuple[Sparse | None, Histories | None]:
         """Carts and histories. Each is None unless every query has one."""
@@ -117,8 +122,9 @@ class BlendedRanker:
     ) -> Iterator[list[Recommendation]]:
         evidence = self._evidence
         carts, histories = self._shoppers(queries)
-        clues = self._clues(carts, histories)
-        scores = self._blend(clues, (len(queries), len(evidence.sizes)))
+        with self._threads():
+            clues = self._clues(carts, histories)
+            scores = self._blend(clues, (len(queries), len(evidence.sizes)))
         if carts is not None:
             scores[clues["cart_share"] >= 1] = -np.inf
         if histories is not None:
@@ -153,8 +159,13 @@ class BlendedRanker:
         return (scores[0] - scores[1:]).T.tolist()
 
 
-def _one_thread() -> threadpool_limits:
-    """Threads change how sums round, and learning would magnify the difference."""
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
+def _one_thread() -> AbstractContextManager[object]:
+    """More threads change how sums round, and on a busy machine they wait for each other."""
+    return _libraries().limit(limits=1)
 
-    return threadpool_limits(1)
+
+@cache
+def _libraries() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+
+    return ThreadpoolController().select(user_api="blas")

@@ -11,8 +11,8 @@ HIDDEN = 96
 LISTS_A_STEP = 64
 EPOCHS = 8
 RATE = 0.01
-DECAY = 0.1
-NEW_SHARE = 0.15  # of bundles pass for new, so that the unsold can be ranked among the sold
+DECAY = 0.05
+NEW_SHARE = 0.2  # of bundles pass for new, so that the unsold can be ranked among the sold
 
 
 @dataclass(frozen=True)
