@@ -11,8 +11,8 @@ from goeswith.data import Floats, Indices, row_of
 from goeswith.discovery.candidates import Candidates
 from goeswith.discovery.shortlist import Shortlist
 
-# By size. A set beats its own subset when it keeps about 60% of that subset's orders.
-SIZE_WORTH = {2: 1.0, 3: 1.6, 4: 2.7, 5: 4.6}
+# By size. A set beats its own subset when it keeps about 58% of that subset's orders.
+SIZE_WORTH = {2: 1.0, 3: 1.7, 4: 3.0, 5: 5.3}
 # The best of many rare sets is partly luck: a set with this many voices counts for half.
 DOUBT = 10
 # What an order still counts for once a chosen bundle covers it.
