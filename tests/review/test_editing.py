@@ -52,6 +52,8 @@ def test_an_own_price_moves_the_break_even_and_goes_with_its_products(change):
         ({"add": [str(number) for number in range(11)]}, InputError),
         ({"add": ["spade"]}, UnknownIdError),
         ({"remove": ["spade"]}, UnknownIdError),
+        ({"status": "live"}, InputError),
+        ({"price": float("nan")}, InputError),
         ({"name": " "}, InputError),
         ({"name": "bell\a"}, InputError),
         ({"intent": "x" * 201}, InputError),
@@ -59,7 +61,7 @@ def test_an_own_price_moves_the_break_even_and_goes_with_its_products(change):
 )
 def test_a_refused_change_leaves_nothing_behind(review, change, values, error):
     with pytest.raises(error):
-        change(GARDEN_ID, status="approved", **values)
+        change(GARDEN_ID, **{"status": "approved"} | values)
     assert review.refreshed().decisions == {}
 
 

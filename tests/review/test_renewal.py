@@ -9,7 +9,7 @@ import pytest
 
 from goeswith import InputError, store
 from goeswith.discovery import Rules
-from goeswith.review import Proposals, Review
+from goeswith.review import Proposals, Review, edit
 from tests.review.corner_shop import (
     DOG_ID,
     GARDEN,
@@ -86,6 +86,15 @@ def test_a_product_that_has_gone_marks_its_bundles(tmp_path, change):
     assert (garden.status, garden.change) == ("approved", "no longer on sale")
     assert garden.products[1].title == "Garden Gloves"
     assert GARDEN_ID not in review.candidates
+
+
+def test_a_bundle_whose_products_have_gone_can_be_mended(tmp_path, change):
+    change(TEA_ID, status="approved")
+    discover(tmp_path, corner_shop(without=["jug", "bowl"]))
+    review = Review.open(tmp_path)
+    edit(review.run, [TEA_ID], {"add": ["tray"]})
+    (mended,) = review.refreshed().bundles("approved")
+    assert (mended.items, mended.unavailable) == (("pot", "tray"), ())
 
 
 def test_an_approval_made_during_a_run_survives_it(tmp_path, change):

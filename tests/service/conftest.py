@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 import sys
 
@@ -39,7 +38,9 @@ def start(tmp_path):
             text=True,
         )
         started.append(process)
-        url = re.search(r"http://\S+", process.stderr.readline())[0]
+        line = process.stderr.readline()
+        assert line.startswith("Open "), line + process.stderr.read()
+        url = line.split()[1]
         return process, httpx2.Client(base_url=url, timeout=60, trust_env=False)
 
     yield start

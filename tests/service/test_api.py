@@ -5,7 +5,16 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 import goeswith
-from tests.review.corner_shop import GARDEN_ID, TEA, TEA_ID, TITLES, WRITING, WRITING_ID
+from tests.review.corner_shop import (
+    GARDEN_ID,
+    TEA,
+    TEA_ID,
+    TITLES,
+    WRITING,
+    WRITING_ID,
+    corner_shop,
+    discover,
+)
 
 CART = [*TEA, *WRITING]
 
@@ -105,6 +114,7 @@ def test_what_is_out_of_stock_is_not_suggested_until_it_is_back(api):
         b'{"k": 0}',
         b'{"k": 1001}',
         b'{"k": NaN}',
+        b'{"k": true}',
         b'{"items": "pot"}',
         b'{"items": ["\\ud800"]}',
         b'{"\\ud800": 1}',
@@ -116,6 +126,13 @@ def test_what_is_out_of_stock_is_not_suggested_until_it_is_back(api):
 )
 def test_a_bad_body_is_refused(api, body):
     assert api.post("/v1/complete", content=body).status_code in (400, 422)
+
+
+def test_supplied_bundles_are_ranked_under_their_own_ids(api, live):
+    discover(live.folder, corner_shop(bundles=[(TEA[:2], "elevenses", None)]))
+    assert api.get("/v1/bundles/0").json()["intent"] == "elevenses"
+    (ranked,) = ask(api, "rank", items=["pot"], approved_only=True)["bundles"]
+    assert (ranked["bundle"]["id"], ranked["bundle"]["price"]["regular"]) == ("0", 20)
 
 
 def test_a_refusal_does_not_repeat_a_customers_address(api):

@@ -1,7 +1,12 @@
 """Decisions and answers across kills, new runs and damage."""
 
+import re
+import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+
+import pytest
 
 from goeswith.review import Review, edit
 from tests.review.corner_shop import DOG_ID, TEA_ID, corner_shop, discover
@@ -41,6 +46,15 @@ def test_another_programs_decision_counts_at_once(api, live):
     assert DOG_ID in api.post("/v1/rank", json={}).text
     edit(Review.open(live.folder).run, [DOG_ID], {"status": "rejected"})
     assert DOG_ID not in api.post("/v1/rank", json={}).text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_an_interrupt_stops_it_quietly_and_no_request_is_logged(live, start):
+    process, client = start(live.folder, GOESWITH_KEY="owner-key-0123456789")
+    assert client.get("/?key=owner-key-0123456789").status_code == 303
+    process.send_signal(signal.SIGINT)
+    process.wait(60)
+    assert not re.search("owner-key|Traceback", process.stderr.read())
 
 
 def test_a_damaged_result_leaves_the_last_good_one_in_service(api, live, caplog):

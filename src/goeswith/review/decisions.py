@@ -101,9 +101,10 @@ class Decisions:
         return status.st_mtime_ns, status.st_size
 
     def by_bundle(self) -> dict[str, Decision]:
+        """In the order in which the bundles were first touched."""
         decisions: dict[str, Decision] = {}
         latest = "SELECT bundle, field, value, max(revision) FROM changes GROUP BY bundle, field"
-        for bundle, name, value, revision in self._connection.execute(latest):
+        for bundle, name, value, revision in self._connection.execute(f"{latest} ORDER BY 4"):
             decision = decisions.setdefault(bundle, Decision())
             decision.values[name], decision.revisions[name] = json.loads(value), revision
         return decisions

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from itertools import chain, count
-from typing import Any, TypedDict
+from math import inf
+from typing import Any, TypedDict, get_args
 
 from goeswith.data import InputError
 from goeswith.review.decisions import ConflictError, Decisions
@@ -42,9 +43,8 @@ def edit(run: Run, ids: Sequence[str], change: Edit, seen: int | None = None) ->
             if seen is not None:
                 _refuse_conflict(review, id_, seen, values, change)
             if values:
-                decisions.record(
-                    id_, values if id_ in review.decisions else _opening(entry) | values
-                )
+                opening = {} if id_ in review.decisions else _opening(entry)
+                decisions.record(id_, opening | values)
 
 
 def create(run: Run, items: Sequence[str], change: Edit) -> str:
@@ -70,11 +70,17 @@ def _values(review: Review, entry: Entry, change: Edit) -> dict[str, Any]:
     given: dict[str, Any] = dict(change)
     values: dict[str, Any] = {name: given[name] for name in ("status", "price") if name in given}
     values |= {name: _text(name, given[name]) for name in MAX_TEXT if name in given}
-    if unknown := set(change.get("remove", ())) - set(entry.items):
-        review.model.shop.catalogue.ids.numbers(sorted(unknown))
+    if values.get("status", "proposed") not in get_args(Status):
+        raise InputError(f"The status must be {' or '.join(get_args(Status))}.")
+    if values.get("price") is not None and not 0.01 <= values["price"] < inf:
+        raise InputError("The price must be 0.01 or more.")
+    ids, removed = review.model.shop.catalogue.ids, set(change.get("remove", ()))
+    removed |= set(ids.texts(ids.numbers(sorted(removed - set(entry.items)))))
     items = [*change.get("items", entry.items), *change.get("add", ())]
-    items = [item for item in items if item not in change.get("remove", ())]
+    items = [item for item in items if item not in removed]
     if tuple(items) != entry.items:
+        # Those that have left go with any change: otherwise two of them would block each other.
+        items = [item for item in items if item in ids or item not in entry.items]
         edited = _described(review, items)
         if edited.items != entry.items:
             values = _changed_products(review, entry, edited) | values
@@ -93,9 +99,8 @@ def _changed_products(review: Review, before: Entry, after: Entry) -> dict[str, 
     if before.status == "approved":  # it may be on sale under this name
         name, intent = before.name, before.intent
     suggested = _opening(after, name=name, intent=intent, idea=True)["suggested"]
-    return {"products": _titles(after), "suggested": suggested} | (
-        {"price": None} if before.own_price else {}
-    )
+    cleared = {"price": None} if before.own_price else {}
+    return {"products": _titles(after), "suggested": suggested} | cleared
 
 
 def _refuse_conflict(

@@ -1,15 +1,13 @@
 """A new list for a folder that may already hold one, and decisions about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from goeswith import store
 from goeswith.bundler import Bundler
-from goeswith.data import Catalogue, InputError
+from goeswith.data import InputError
 from goeswith.discovery import Rules, why_short
 from goeswith.review.appraiser import Appraiser, unavailable
 from goeswith.review.decisions import Decisions
@@ -30,8 +28,7 @@ def renew(
     with Decisions.open(folder) as stored:
         decisions = stored.by_bundle()
         stock = stored.stock(model.shop.catalogue, None)
-    if stock:
-        model, rules = model.with_stock(stock), _within_stock(rules, model.shop.catalogue, stock)
+    model = model.with_stock(stock) if stock else model
     appraiser = Appraiser(model, rules.discount, rules.min_margin)
     was = {entry.id: entry for entry in (*previous.bundles, *previous.ideas)} if previous else {}
 
@@ -44,9 +41,11 @@ def renew(
             trend = "fading"
         return replace(entry, unavailable=gone, trend=trend)
 
+    # Each part is computed on first use: touching it here gives its wait a name.
+    step("Reading the titles")
+    _ = model.signals.titles.vectors
     step("Finding bundles")
-    in_order = sorted(decisions.items(), key=lambda pair: pair[1].revisions["first"])
-    kept = [marked(appraiser.decided(id_, made)) for id_, made in in_order if made.kept]
+    kept = [marked(appraiser.decided(id_, made)) for id_, made in decisions.items() if made.kept]
     settled = [made for made in decisions.values() if made.kept or made.status == "rejected"]
     # An edited bundle keeps the id of its first products, so those can't be proposed again either.
     refused = [
@@ -55,6 +54,8 @@ def renew(
     taken = [entry.items for entry in kept if not entry.unavailable]
     found = model.discover(top, rules, taken, refused)
 
+    step("Learning what completes a cart")
+    _ = model.completer
     step("Looking for ideas")
     ideas = model.ideas(min(top, MOST_IDEAS), rules, taken + [b.items for b in found], refused)
 
@@ -81,13 +82,6 @@ def renew(
         min_margin=rules.min_margin,
         revision=max((made.revision for made in decisions.values()), default=0),
     )
-
-
-def _within_stock(rules: Rules, catalogue: Catalogue, stock: Mapping[str, float]) -> Rules:
-    """The rules, also banning what a stock update has left sold out or short."""
-    units = catalogue.restocked(stock).stock
-    short = catalogue.ids.texts(np.flatnonzero((units <= 0) | (units < rules.min_stock)))
-    return replace(rules, ban_products=rules.ban_products + short)
 
 
 def _previous(folder: Path) -> Proposals | None:

@@ -43,9 +43,7 @@ class Review:
         # A decision taken back stays in sight until the next run.
         unlisted = (
             id_
-            for id_, made in sorted(
-                self.decisions.items(), key=lambda pair: pair[1].revisions["first"]
-            )
+            for id_, made in self.decisions.items()
             if made.kept or made.status == "rejected" or made.revision > self.run.proposals.revision
         )
         ids = dict.fromkeys([*self.run.listed, *unlisted])
@@ -103,11 +101,10 @@ class Review:
         candidates: Iterable[str] | None = None,
     ) -> list[Recommendation]:
         """`Bundler.rank`, over what may be offered. Other candidates are passed over."""
-        allowed = self.candidates
-        if candidates is not None:
-            wanted = set(candidates)
-            allowed = [id_ for id_ in allowed if id_ in wanted]
-        return self.offering.rank(customer, items, k, allowed)
+        allowed = set(self.candidates)
+        chosen = allowed if candidates is None else allowed.intersection(candidates)
+        everything = len(chosen) == len(self.offering.bundles)
+        return self.offering.rank(customer, items, k, None if everything else chosen)
 
     def complete(
         self,
@@ -144,24 +141,25 @@ class Review:
         bundle = self.model.grow(items, max(size, len(items)), intent)
         if intent := intent.strip():
             numbers = self.model.shop.catalogue.ids.numbers(bundle.items)
-            bundle = replace(
-                bundle, intent=intent, name=self.model.namer.names(numbers, intent, 1)[0]
-            )
+            (name,) = self.model.namer.names(numbers, intent, 1)
+            bundle = replace(bundle, intent=intent, name=name)
         return self._appraise(bundle)
 
-    def _appraise(self, bundle: Bundle) -> Entry:
+    def entry_of(self, ranked: Bundle) -> Entry:
+        """A bundle that `rank` returned, with its titles, price and status."""
+        if ranked.id in self.run.listed or ranked.id in self.decisions:
+            return self[ranked.id]
+        return self._appraise(ranked, idea=False)
+
+    def _appraise(self, bundle: Bundle, idea: bool | None = None) -> Entry:
         """A bundle that is not on the list, priced and checked like those that are."""
-        entry = self.run.appraiser.entry(bundle)
+        entry = self.run.appraiser.entry(bundle, idea=idea)
         return replace(entry, unavailable=unavailable(self.model, entry.items))
 
     def find_products(self, words: str, most: int = 12) -> list[Product]:
         """Products on sale whose id and title hold every word: an exact id, then best-sellers."""
-        catalogue, wanted = self.model.shop.catalogue, words.casefold().split()
-        exact = (
-            catalogue.ids.numbers([words.strip()]).tolist()
-            if words.strip() in catalogue.ids
-            else []
-        )
+        catalogue, wanted, id_ = self.model.shop.catalogue, words.casefold().split(), words.strip()
+        exact = catalogue.ids.numbers([id_]).tolist() if id_ in catalogue.ids else []
         matching = (
             number
             for number, text in self.run.search_texts

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from goeswith.bundler.arguments import MAX_CART, MAX_INTENT
 from goeswith.review import Status
@@ -14,7 +14,13 @@ MAX_CANDIDATES = 50_000
 MAX_ID = 500
 MAX_AMOUNT = 1e12
 
-Id = Annotated[str, Field(max_length=MAX_ID)]
+Id = Annotated[
+    str,
+    Field(max_length=MAX_ID),
+    # Many platforms' ids are numbers, and reach a cart page as such.
+    BeforeValidator(lambda id_: str(id_) if type(id_) is int else id_),
+    WithJsonSchema({"anyOf": [{"type": "string", "maxLength": MAX_ID}, {"type": "integer"}]}),
+]
 Cart = Annotated[list[Id], Field(max_length=MAX_CART, description="The shop's product ids.")]
 Members = Annotated[list[Id], Field(max_length=MAX_PRODUCTS)]
 Count = Annotated[int, Field(ge=1, le=MAX_K, description="How many at most.")]
@@ -29,7 +35,7 @@ Intent = Annotated[
 class Body(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
-        coerce_numbers_to_str=True,
+        strict=True,
         str_strip_whitespace=True,
         allow_inf_nan=False,
         use_attribute_docstrings=True,
@@ -54,7 +60,7 @@ class Rank(Body):
     k: Count = 10
     candidates: Candidates = None
     approved_only: bool = False
-    """Leave out bundles that are only proposed."""
+    """Leave out bundles that are only proposed. Those that the shop supplied stay."""
 
 
 class Name(Items):
@@ -76,7 +82,9 @@ class NewBundle(Choices):
 
 
 class Change(Choices):
-    items: Members = Field(default_factory=list, description="Replaces all of its products.")
+    items: Members = Field(
+        default_factory=list, min_length=2, description="Replaces all of its products."
+    )
     add: Members = Field(default_factory=list, description="Products to put in.")
     remove: Members = Field(default_factory=list, description="Products to take out.")
     revision: int | None = Field(None, ge=0)
@@ -84,5 +92,5 @@ class Change(Choices):
 
 
 class Stock(Body):
-    stock: dict[Id, Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]]
+    stock: dict[str, Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]]
     """Units by product or variant id. Products that are left out stay as they are."""

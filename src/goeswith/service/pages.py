@@ -97,7 +97,7 @@ def cart(request: Request, review: Latest, items: Chosen) -> HTMLResponse:
         chosen=[product(review.model.shop.catalogue, item) for item in items],
         detected=review.detect(items),
         suggestions=_suggestions(review, items),
-        ranked=[(review[one.bundle.id], one.reason) for one in review.rank(items=items, k=3)],
+        ranked=[(review.entry_of(one.bundle), one.reason) for one in review.rank(items=items, k=3)],
     )
 
 

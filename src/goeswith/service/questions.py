@@ -58,11 +58,12 @@ def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
     unknown += _split(candidates or (), review)[1]
     if body.customer is not None and shop.customers.find(body.customer) is None:
         unknown.append(body.customer)
-    if body.approved_only:
+    if body.approved_only and not shop.bundles:
         pool = review.candidates if candidates is None else candidates
         candidates = [id_ for id_ in pool if review.status(id_) == "approved"]
     bundles = [
-        vars(one) | {"bundle": answers.Bundle.fields_of(review[one.bundle.id], is_owner(request))}
+        vars(one)
+        | {"bundle": answers.Bundle.fields_of(review.entry_of(one.bundle), is_owner(request))}
         for one in review.rank(body.customer, items, body.k, candidates)
     ]
     return {"bundles": bundles, "unknown": unknown}
