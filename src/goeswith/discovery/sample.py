@@ -16,6 +16,8 @@ HALF_LIFE_DAYS = 20
 # In a quieter shop, the half-life stretches to cover this many orders.
 HALF_LIFE_ORDERS = 1000
 OLD_ORDER_WEIGHT = 0.02
+# A product's trend is drawn towards flat as if it had this many more orders.
+STEADYING_ORDERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,14 @@ class Sample:
     def lines_with(self) -> Floats:
         """For each product, the lines of all the orders that hold it."""
         return self.by_item @ self.sizes
+
+    @cached_property
+    def trends(self) -> Floats:
+        """Each product's share of the very latest sales, over its share of recent ones."""
+        recency = self.weights - OLD_ORDER_WEIGHT
+        recent, latest = self.by_item @ recency, self.by_item @ recency**2
+        steady = recent * latest.sum() / max(recent.sum(), 1e-9)
+        return (latest + STEADYING_ORDERS) / (steady + STEADYING_ORDERS)
 
     @cached_property
     def shares(self) -> Floats:

@@ -45,7 +45,7 @@ def search(
             factor *= MIXED_APPEAL if 1 < len(sorts) < len(items) else 1
         return Appeal(factor, frozenset(filter(None, (titles.parsed(i).head for i in items))))
 
-    chosen = select(candidates, sample.weights, boost, appeal_of, shortlist, top)
+    chosen = select(candidates, sample, boost, appeal_of, shortlist, top)
     return sorted(chosen, key=lambda items: kind_of(sorts_in(items, titles)) == "collection")
 
 

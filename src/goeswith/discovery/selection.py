@@ -9,10 +9,11 @@ import numpy as np
 
 from goeswith.data import Floats, Indices, row_of
 from goeswith.discovery.candidates import Candidates
+from goeswith.discovery.sample import Sample
 from goeswith.discovery.shortlist import Shortlist
 
-# By size. A set beats its own subset when it keeps about 58% of that subset's orders.
-SIZE_WORTH = {2: 1.0, 3: 1.7, 4: 3.0, 5: 5.3}
+# By size. A set beats its own subset when it keeps about two thirds of that subset's orders.
+SIZE_WORTH = {2: 1.0, 3: 1.5, 4: 2.4, 5: 3.9}
 # The best of many rare sets is partly luck: a set with this many voices counts for half.
 DOUBT = 10
 # What an order still counts for once a chosen bundle covers it.
@@ -20,6 +21,8 @@ COVERED_WEIGHT = 0.3
 # What a bundle still counts for after each earlier one with its theme, or with one of its products.
 REPEATED_THEME = 0.85
 REPEATED_PRODUCT = 0.7
+# What a pair still counts for once the list is all pairs, so that it gets fuller sets as well.
+REPEATED_PAIRS = 0.42
 # A set that shares a product and more than this share of its orders with a bundle is its fringe.
 SAME_ORDERS = 0.7
 
@@ -34,18 +37,18 @@ class Appeal:
 
 def select(
     candidates: list[Candidates],
-    weights: Floats,
+    sample: Sample,
     boost: Floats,
     appeal_of: Callable[[Indices, bool], Appeal],
     shortlist: Shortlist,
     top: int,
 ) -> list[Indices]:
     """Pick greedily for recent orders not yet covered. Worth only falls, so it is redone lazily."""
-    weights = weights.copy()
+    weights = sample.weights.copy()
     sets = [items for level in candidates for items in level.items]
     votes = [row_of(level.votes, row) for level in candidates for row in range(len(level.items))]
     tight = [one for level in candidates for one in level.tight.tolist()]
-    scales = [scale for level in candidates for scale in _scales(level, boost).tolist()]
+    scales = [scale for level in candidates for scale in _scales(level, sample, boost).tolist()]
 
     def ceiling(number: int) -> float:
         return weights[votes[number]].sum() * scales[number]
@@ -56,6 +59,7 @@ def select(
     themes: Counter[frozenset[str]] = Counter()
     chosen: list[Indices] = []
     chosen_with: defaultdict[int, list[int]] = defaultdict(list)
+    pairs = 0
     while queue and len(chosen) < top:
         _, number = heapq.heappop(queue)
         members = sets[number].tolist()
@@ -68,6 +72,7 @@ def select(
             continue
         worth = ceiling(number) * appeal.factor * REPEATED_THEME ** themes[appeal.theme]
         worth *= REPEATED_PRODUCT ** np.count_nonzero([shortlist.uses[item] for item in members])
+        worth *= REPEATED_PAIRS ** (pairs / top) if len(members) == 2 else 1
         if queue and (-worth, number) > queue[0]:
             heapq.heappush(queue, (-worth, number))
             continue
@@ -78,12 +83,15 @@ def select(
         for item in members:
             chosen_with[item].append(number)
         shortlist.add(members)
+        pairs += len(members) == 2
         themes[appeal.theme] += bool(appeal.theme)
         weights[votes[number]] *= COVERED_WEIGHT
     return chosen
 
 
-def _scales(level: Candidates, boost: Floats) -> Floats:
+def _scales(level: Candidates, sample: Sample, boost: Floats) -> Floats:
     voices = np.diff(level.votes.indptr)
     trust = voices / (voices + DOUBT)
-    return trust * SIZE_WORTH[level.items.shape[1]] * boost[level.items].max(axis=1)
+    # A set sells no better than its weakest product, whose trend is taken to go on.
+    outlook = sample.trends[level.items].min(axis=1) ** 2
+    return trust * outlook * SIZE_WORTH[level.items.shape[1]] * boost[level.items].max(axis=1)
