@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goeswith.text import mere_variant, parse_title, same_sort
+from goeswith.text import parse_title, same_sort, variant_key
 from goeswith.text.words import plural, singular
 
 
@@ -99,7 +99,8 @@ def test_same_sort(first, second, same):
     ],
 )
 def test_mere_variant(first, second, variant):
-    assert mere_variant(parse_title(first), parse_title(second)) is variant
+    key, other = (variant_key(parse_title(title)) for title in (first, second))
+    assert (key is not None and key == other) is variant
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,12 @@
 
 from goeswith.text.encoders import Encoder, open_encoder
 from goeswith.text.titles import Title, parse_title, same_sort
-from goeswith.text.variants import mere_variant, variant_key
+from goeswith.text.variants import variant_key
 from goeswith.text.words import words_of
 
 __all__ = [
     "Encoder",
     "Title",
-    "mere_variant",
     "open_encoder",
     "parse_title",
     "same_sort",

@@ -19,8 +19,3 @@ def variant_key(title: Title) -> VariantKey | None:
     varying = _VARYING_IN_FOOD if title.edible else _VARYING
     words = [singular(word) for word in title.words if word not in varying]
     return title.sort + title.head, frozenset([*words, *title.models, *title.numbers])
-
-
-def mere_variant(first: Title, second: Title) -> bool:
-    """Whether two titles are one product in another size, colour or pack."""
-    return variant_key(first) is not None and variant_key(first) == variant_key(second)
