@@ -37,9 +37,9 @@ def peers() -> Iterator[tuple[str, list[partial[Any]]]]:
     yield "TF-IDF", [partial(TFIDFRecommender, K=k) for k in neighbours]
     grid = product(neighbours, (1.2, 100), (0.5, 0.9))
     yield "BM25", [partial(BM25Recommender, K=k, K1=k1, B=b) for k, k1, b in grid]
-    als = partial(AlternatingLeastSquares, iterations=10, random_state=0)
-    grid = product((64, 192), (1, 8), (1, 50))
-    yield "ALS", [partial(als, factors=f, alpha=a, regularization=r) for f, a, r in grid]
+    als = partial(AlternatingLeastSquares, iterations=10, regularization=20, random_state=0)
+    grid = product((64, 128), (2, 10))
+    yield "ALS", [partial(als, factors=f, alpha=a) for f, a in grid]
 
 
 def fit_peer(make: Callable[[], Any], shop: Shop, latest: float) -> Suggest:

@@ -39,13 +39,11 @@ class Company:
         huge &= sizes > HUGE_ORDER
         self._bits = _bits(baskets, huge)
         # One sparse product gives two sums: weighted in its real part, plain in its imaginary one.
-        both = (lasting * (sizes <= HUGE_ORDER) + 1j) * ~huge
-        labelled = signals.shop.bundle_items
-        self._factors = [
-            (orders.by_item, _scaled(baskets, both.astype(np.complex64))),
-            (orders.by_item, _scaled(baskets, small.astype(np.float32))),
-            (sparse.csr_array(labelled.T), labelled),
-        ]
+        both = (lasting * (sizes <= HUGE_ORDER) + 1j).astype(np.complex64)
+        self._weights = both, small.astype(np.float32)
+        self._ordinary, self._by_item, self._baskets = ~huge, orders.by_item, baskets
+        self._bundles = signals.shop.bundle_items
+        self._bundles_by_item = sparse.csr_array(self._bundles.T)
         self._counts = orders.counts.astype(np.float32)
         # For each product: the other lines of its orders, as a share of all other products' lines.
         others = orders.by_item @ (sizes - 1).astype(np.float32)
@@ -53,7 +51,19 @@ class Company:
 
     def shared(self, rows: Indices) -> list[Sparse]:
         """These products by all products: ordinary orders, small orders and labelled bundles."""
-        return [by_item[rows] @ baskets for by_item, baskets in self._factors]
+        held = self._by_item[rows]
+        held.data *= self._ordinary[held.indices]
+        held.eliminate_zeros()
+        # Copied out once and read in sequence, these orders cost far fewer cache misses.
+        baskets = self._baskets[held.indices]
+        shape = len(rows), held.nnz
+        sums = []
+        for weights in self._weights:
+            parts = weights[held.indices], np.arange(held.nnz, dtype=np.int32), held.indptr.copy()
+            chosen = sparse.csr_array(parts, shape=shape)
+            chosen.eliminate_zeros()
+            sums.append(chosen @ baskets)
+        return [*sums, self._bundles_by_item[rows] @ self._bundles]
 
     def huge_orders(self, rows: Indices, partners: Indices) -> Indices:
         """For each row's product and each of its partners, the orders that `shared` leaves out."""
@@ -87,12 +97,3 @@ def _bits(baskets: Sparse, chosen: Mask) -> Indices:
     held = np.zeros((baskets.shape[1], lines.shape[0] // 64 * 64 + 64), bool)
     held[lines.col, lines.row] = True
     return np.packbits(held, axis=1).view(np.uint64)
-
-
-def _scaled(baskets: Sparse, weights: Floats) -> Sparse:
-    """Each order's lines at its weight; orders of no weight are left empty."""
-    sizes = np.diff(baskets.indptr)
-    kept = sizes * (weights != 0)
-    starts = np.concatenate([[0], np.cumsum(kept)]).astype(baskets.indptr.dtype)
-    columns = baskets.indices[np.repeat(weights != 0, sizes)]
-    return sparse.csr_array((np.repeat(weights, kept), columns, starts), shape=baskets.shape)

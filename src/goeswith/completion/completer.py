@@ -92,10 +92,15 @@ class BlendedCompleter:
             items, scores = self._scorer.best(bundle, fit, _GROWTH_CHOICES, candidates)
             if not len(items):
                 break
-            held = [self._parsed(item) for item in bundle]
-            repeats = [sum(same_sort(self._parsed(i), title) for title in held) for i in items]
-            bundle = np.append(bundle, items[np.argmax(scores * np.power(_REPEAT_SHARE, repeats))])
+            worth = scores * [_REPEAT_SHARE ** self._repeats(item, bundle) for item in items]
+            bundle = np.append(bundle, items[worth.argmax()])
         return bundle
+
+    def _repeats(self, item: int, bundle: Indices) -> int:
+        """How many of the bundle's products are of the item's sort; its own colours count twice."""
+        title, products = self._parsed(item), self._scorer.products
+        alike = sum(same_sort(title, self._parsed(held)) for held in bundle)
+        return alike + int(np.count_nonzero(products[bundle] == products[item]))
 
     def _fit(self, query: Query) -> Fit | None:
         return self._intents.fit(query.intent) if query.intent else None

@@ -5,18 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.data import Floats, Indices, Mask
+from goeswith.data import Floats, Indices, Mask, Sparse, row_of
 from goeswith.signals import Signals
+from goeswith.text.tfidf import term_matrix
+from goeswith.text.words import JOINERS, singular, words_of
 
 _SOURCES = ("Its title fits", "Its category fits", "It is in a bundle that fits")
 # A category or a bundle's intent speaks for many products, so it says less about each.
 _TRUST = np.array([[1.0], [0.8], [0.6]], np.float32)
-_LEAST_FIT = 0.2
+_OWN_WORDS = 0.3  # what a title gains by holding the intent's very words
+_LEAST_FIT, _FULL_FIT = 0.3, 0.8
+_FITTING_SHARE = 0.6  # of the best product's fit
+# Among products that fit, the cart still decides; those that don't fall away steeply.
+_PULL, _PULL_BELOW = 4, 14
 
 
 class Fit(NamedTuple):
     intent: str
-    cosines: Floats  # for each product
+    factors: Floats  # what each product's score is multiplied by
     sources: Indices
     fits: Mask  # whether the product can be said to fit
 
@@ -38,16 +44,34 @@ class Intents:
         # A shop with no words of its own has no reason to open the encoder.
         wanted = titles.encoder.encode([intent])[0] if titled or texts else np.zeros(0)
         if titled:
-            cosines[0] = titles.vectors @ wanted
+            cosines[0] = titles.vectors @ wanted + _OWN_WORDS * self._share_in_titles(intent)
         if texts:
             closeness = np.append(vectors @ wanted, 0)
             cosines[1] = closeness[categories]
             members = shop.bundle_items.tocoo()
             np.maximum.at(cosines[2], members.col, closeness[labels[members.row]])
         cosines *= _TRUST
-        best = cosines.max(axis=0)
-        bar = max(_LEAST_FIT, 0.5 * float(best.max(initial=0)))
-        return Fit(intent, best, cosines.argmax(axis=0), best > bar)
+        best = np.minimum(cosines.max(axis=0), _FULL_FIT)
+        top = float(best.max())
+        bar = _FITTING_SHARE * top
+        factors = np.exp(_PULL * (best - top) + _PULL_BELOW * np.minimum(best - bar, 0))
+        return Fit(intent, factors, cosines.argmax(axis=0), best > max(bar, _LEAST_FIT))
+
+    def _share_in_titles(self, intent: str) -> Floats:
+        """For each product, the share of the intent's words that its title holds."""
+        by_word, places = self._words
+        words = {singular(word) for word in words_of(intent) if word not in JOINERS}
+        shares = np.zeros(by_word.shape[1], np.float32)
+        for word in words & places.keys():
+            shares[row_of(by_word, places[word])] += 1 / len(words)
+        return shares
+
+    @cached_property
+    def _words(self) -> tuple[Sparse, dict[str, int]]:
+        """Singular words by products, and each word's row."""
+        titles = self._signals.shop.catalogue.titles
+        held, words = term_matrix([singular(word) for word in words_of(title)] for title in titles)
+        return held.T.tocsr(), {word: at for at, word in enumerate(words)}
 
     @cached_property
     def _phrases(self) -> tuple[list[str], Floats, Indices, Indices]:

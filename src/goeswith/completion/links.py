@@ -1,9 +1,10 @@
 """The fitted model: each product's best partners, with a weight and the grounds for it."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goeswith.completion.blend import Blend
 from goeswith.completion.shortlists import Shortlists
@@ -56,7 +57,7 @@ class Links:
         return cart[best // self.partners.shape[1]], grounds, orders
 
 
-def _weighed(shortlists: Shortlists, rows: Indices, blend: Blend) -> list[Floats | Indices]:
+def _weighed(shortlists: Shortlists, rows: Indices, blend: Blend) -> list[NDArray[Any]]:
     features, partners = shortlists.features(rows), shortlists.partners[rows]
     orders, bundles = (shortlists.evidence[name][rows] for name in ("orders", "bundles"))
     telling = orders > _BEYOND_CHANCE * shortlists.company.expected(rows, partners)

@@ -8,7 +8,7 @@ from goeswith.signals import TitleSignals
 from goeswith.text.words import JOINERS, PADDING
 
 _ORDERS_FOR_A_SHARE = 20  # below this, a percentage would claim more than the orders know
-_LOOKALIKES = "Bought by customers who also bought from this cart's products."
+_LOOKALIKES = "Bought by customers who also bought something in this cart."
 
 
 class Reasons:
@@ -27,9 +27,9 @@ class Reasons:
             if GROUNDLESS in grounds:
                 wanted, chances = self._scorer.pulled(cart)
                 pulled = set(wanted[chances > 0].tolist())
-                told = [
-                    t or _LOOKALIKES * (i in pulled) for t, i in zip(told, numbers, strict=True)
-                ]
+                for at, item in enumerate(numbers):
+                    if not told[at] and item in pulled:
+                        told[at] = _LOOKALIKES
         if fit:
             told = [f"{fit.reason(i)} {t}".strip() for t, i in zip(told, numbers, strict=True)]
         return [t or self._alone(i) for t, i in zip(told, numbers, strict=True)]

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Floats, Indices, Sparse
+from goeswith.data import Floats, Indices, Mask, Sparse
 from goeswith.signals import Signals
 from goeswith.text.tfidf import unit_rows
 
@@ -70,7 +70,7 @@ def _teaching_baskets(signals: Signals) -> Sparse:
     return sparse.vstack(baskets, format="csr")
 
 
-def _adapted(vectors: Floats, titled: Indices, baskets: Sparse) -> Floats:
+def _adapted(vectors: Floats, titled: Mask, baskets: Sparse) -> Floats:
     """Title vectors, centred, and shrunk along the directions in which one basket's titles differ.
 
     Where people mix flavours and keep to a brand, flavour comes to count for less than brand.
@@ -78,10 +78,11 @@ def _adapted(vectors: Floats, titled: Indices, baskets: Sparse) -> Floats:
     sizes = np.diff(baskets.indptr)
     apart = vectors[baskets.indices]
     apart -= np.repeat(baskets @ vectors / sizes[:, None].astype(np.float32), sizes, axis=0)
-    spreads, directions = np.linalg.eigh(apart.T @ apart)
+    spreads, directions = np.linalg.eigh((apart.T @ apart).astype(float))
     taught = len(np.unique(baskets.indices))
     trust = (taught / (taught + _DOUBT_PRODUCTS)) ** 2 / max(spreads.mean(), 1e-9)
-    shrink = (directions / np.sqrt(1 + trust * spreads.clip(0))).astype(np.float32)
+    # Rotated back and rounded, the matrix is the same however LAPACK's threads split the work.
+    shrink = (directions / np.sqrt(1 + trust * spreads.clip(0)) @ directions.T).astype(np.float32)
     centre = vectors.sum(axis=0) / np.float32(titled.sum() + 50)
     adapted = np.empty_like(vectors)
     for start in range(0, len(vectors), _ROWS_PER_STEP):

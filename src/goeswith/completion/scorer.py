@@ -9,8 +9,7 @@ from goeswith.data import Floats, Indices, State, top_k
 from goeswith.signals import TitleSignals
 
 _LOOKALIKE_WEIGHT = 2
-_INTENT_PULL = 14
-_UNLINKED_SHARE = 0.02  # under an intent, a product with no link starts at this share of the best
+_UNLINKED_SHARE = 0.01  # under an intent, a product with no link starts at this share of the best
 
 
 class Scorer:
@@ -31,7 +30,7 @@ class Scorer:
         if fit is None:
             return totals
         shares = totals / max(totals.max(), LEAST_WEIGHT) + _UNLINKED_SHARE
-        return shares * np.exp(_INTENT_PULL * (fit.cosines - fit.cosines.max()))
+        return shares * fit.factors
 
     def best(
         self, cart: Indices, fit: Fit | None, k: int, candidates: Indices
@@ -44,8 +43,8 @@ class Scorer:
                 best = tied[top_k(totals[tied], k)]
                 return candidates[best], totals[best]
         scores = self.scores(cart, fit)[candidates]
-        best = top_k(scores, k)
-        return candidates[best], scores[best]
+        top = top_k(scores, k)
+        return candidates[top], scores[top]
 
     def pulled(self, cart: Indices) -> tuple[Indices, Floats]:
         """What lookalike customers add. One product alone says no more than its links do."""

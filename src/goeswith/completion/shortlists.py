@@ -6,7 +6,7 @@ from goeswith.completion.company import Company
 from goeswith.completion.resemblance import Resemblance
 from goeswith.completion.traits import Traits
 from goeswith.completion.variants import Variants
-from goeswith.data import Floats, Indices, Sparse
+from goeswith.data import Floats, Indices, Mask, Sparse
 from goeswith.signals import Signals
 
 _MEASURES = ("rough", *Resemblance.COSINES)
@@ -63,7 +63,7 @@ class Shortlists:
         partners = self.partners[rows]
         lasting, small, orders, bundles = (self.evidence[name][rows] for name in _COUNTS)
         lift = (orders + 1) / (self.company.expected(rows, partners) + 1)
-        features = [self.evidence[name][rows] for name in _MEASURES]
+        features: list[Floats | Mask] = [self.evidence[name][rows] for name in _MEASURES]
         features += self._traits.shared(rows, partners)
         for shared, sales in zip((lasting, small), self.company.sales, strict=False):
             onward, back = shared / (sales[rows, None] + 1), shared / (sales[partners] + 1)

@@ -30,7 +30,7 @@ class Traits:
         own = [np.where(tags[rows] > 0, tags[rows], -1)[:, None] for tags in self._tags]
         same = [tags.take(partners) == ours for tags, ours in zip(self._tags, own, strict=True)]
         one_use = self._core[:, rows, None] & self._listed.take(partners, axis=1)
-        return [*same, one_use.any(axis=0)]
+        return [*same, np.logical_or.reduce(one_use != 0)]
 
 
 def numbered(keys: Iterable[Hashable]) -> Indices:
