@@ -78,5 +78,5 @@ def main(online_retail: Path, lines: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("online_retail", type=Path)
-    parser.add_argument("--lines", type=int, default=200_000)
+    parser.add_argument("--lines", type=int, default=100_000)
     main(**vars(parser.parse_args()))

@@ -45,6 +45,11 @@ def test_ambiguous_dates_stop_the_read_until_the_owner_says():
     assert dated("03/04/2025", "04/03/2025", dates="month-first").orders.ids == ["0", "1"]
 
 
+def test_a_footer_has_no_say_in_the_order_of_dates(shop_of):
+    shop = shop_of("date,order,item\n2025-03-04,1,A\nPrinted 05/03/2025\n")
+    assert shop.orders.times.astype(str).tolist() == ["2025-03-04T00:00:00"]
+
+
 def test_dates_in_both_orders_are_refused():
     with pytest.raises(InputError, match="Some dates have the day first"):
         dated("13/04/2025", "04/13/2025")

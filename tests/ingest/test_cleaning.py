@@ -52,6 +52,12 @@ def test_a_doubtful_title_goes_on_evidence(shop_of):
     assert baskets(shop) == [["20001", "20002", "20003", "PADS"]]
 
 
+def test_short_codes_of_a_series_are_products_even_at_changing_prices():
+    items = [f"P{number}" for number in range(1, 300)] * 10
+    lines = pl.DataFrame({"order": range(len(items)), "item": items, "price": range(len(items))})
+    assert len(read(lines).catalogue) == 299
+
+
 def test_the_owner_has_the_last_word(shop_of):
     text = "order,sku,title\n1,A1,Postage\n1,B2,Carrier Bag\n1,C3,Jug\n"
     shop = shop_of(text, keep=["A1"], drop=["carrier bag"])

@@ -35,6 +35,8 @@ SHAPES = {
     "basket lines under a title": "May baskets\n\njam;tea\ntea\njam\n",
     "basket lines in quotes": '"jam,tea"\n"tea"\n"jam"\n',
     "basket lines after a number": "T1,jam,tea\nT2,tea\nT3,jam\n",
+    "basket lines under a header": "TID,Items\n1,jam,tea\n2,tea\n3,jam\n",
+    "basket lines as pandas writes them": "0,1\njam,tea\ntea,\njam,\n",
     "flags": ",jam,tea\n0,True,True\n1,False,True\n2,True,False\n",
     "counts with totals": "Bon;jam;tea;Summe\n7;2;1;3\n8;;1;1\n9;1;;1\nSumme;3;2;5\n",
     "a customer's day": (
@@ -61,6 +63,11 @@ def test_each_shape_gives_its_baskets(shop_of, text):
     assert baskets(shop_of(text)) == [["jam", "tea"], ["tea"], ["jam"]]
 
 
+def test_numbered_headers_are_places_or_products_as_their_cells_show(shop_of):
+    assert baskets(shop_of("Item 1,Item 2\n7,8\n8,\n")) == [["7", "8"], ["8"]]
+    assert baskets(shop_of("Item 1,Item 2\n1,0\n0,1\n")) == [["Item 1"], ["Item 2"]]
+
+
 def test_numbered_items_between_spaces(shop_of):
     assert baskets(shop_of("1 2 3\n2 4\n1\n")) == [["1", "2", "3"], ["2", "4"], ["1"]]
 
@@ -70,6 +77,7 @@ UNKNOWN = [
     "pedido,producto,unidades\n1,7,1\n1,8,2\n2,7,1\n",
     "cliente,producto,nota\nana,pan,\nana,leche,urgente\nluis,pan,\n",
     "1,ana@example.com,pan,2.50\n2,luis@example.com,leche,1.20\n",
+    "Product,May,June,July\nTea,3,0,5\nJam,0,2,3\nOats,1,0,0\n",
     "Dear all,\nthe export follows on Monday.\n",
 ]
 

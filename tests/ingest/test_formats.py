@@ -90,6 +90,15 @@ def test_a_workbook_is_read_from_every_sheet_of_orders(tmp_path):
     assert "(sheet Notes) was passed over" in shop.reading.notes[0]
 
 
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "orders.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["order", "item"])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(InputError, match="stray cell"):
+        read(tmp_path / "orders.xlsx")
+
+
 @pytest.mark.parametrize("write", [json.dumps, lambda rows: "\n".join(map(json.dumps, rows))])
 def test_nested_json_gives_a_line_for_each_item(file, write):
     events = [
@@ -132,6 +141,7 @@ REFUSED = {
     "Row 2 below the header": "order,item\n1,Jam\n1,Tea, loose\n",
     "quotation mark": 'order,item\n1,"Jam\n2,Tea\n3,Tea\n4,Tea\n',
     "5.81E": "order,item\n5.81004E+12,Jam\n",
+    "32 levels": '{"order": 1, "item": ' + "[" * 5000 + "]" * 5000 + "}\n",
     "10,000 characters": f"order,item\n1,{'x' * 10_001}\n",
     "limit is 50,000": "order,item" + ",x" * 50_000 + "\n1,Jam\n",
     "limit is 20,000": "order,item\n" + "".join(f"1,{n}\n" for n in range(20_001)),

@@ -66,4 +66,5 @@ def _read(path: Path, columns: tuple[str, ...]) -> pl.DataFrame:
 
 def _longest_path(paths: str) -> str:
     steps = (_BETWEEN_NAMES.split(path) for path in _PATH.findall(paths) or [paths])
-    return html.unescape(" > ".join(max(steps, key=len)))
+    longest = max(steps, key=len)
+    return html.unescape(" > ".join(longest))

@@ -28,8 +28,11 @@ class Column:
 
     @classmethod
     def of(cls, cells: pl.Series) -> "Column":
-        """The values come in no particular order: `joined` sorts them."""
-        coded = cells if cells.dtype == pl.Categorical else cells.cast(own_categories())
+        """From text, or from all the cells that were cast to one `own_categories()`.
+
+        The values come in no particular order: `joined` sorts them.
+        """
+        coded = cells.cast(own_categories()) if cells.dtype == pl.String else cells
         codes = (coded.to_physical().cast(pl.Int32) + 1).fill_null(0).to_numpy()
         numbers = pl.Series("cell", np.arange(codes.max(initial=0), dtype=np.uint32))
         values = numbers.cat.to(coded.dtype).cast(pl.String)
@@ -92,6 +95,15 @@ class Column:
     def without(self, rows: Mask) -> "Column":
         """With these rows left blank."""
         return Column(self.values, np.where(rows, 0, self.codes)) if rows.any() else self
+
+    def only(self, rows: Mask) -> "Column":
+        """With all other rows left blank, and without the values that only they had."""
+        if self.empty or rows.all():
+            return self
+        kept = self.without(~rows)
+        unused = np.ones(len(self.values), bool)
+        unused[kept.codes] = False
+        return Column(self.values.set(pl.Series(unused), None), kept.codes)
 
     def otherwise(self, other: "Column") -> "Column":
         """With blank cells filled from the other column."""

@@ -14,6 +14,7 @@ from goeswith.ingest.column import CELL, Column, own_categories
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import ROW
 from goeswith.ingest.words.cells import MAYBE_A_CODE, NEVER_A_VALUE, NO_VALUE
+from goeswith.ingest.words.headers import BUYER_PARTS
 
 # In these, NA or None may be meant.
 _FREE_TEXT = ("item", "title", "description", "name", "intent", "option1", "option2", "option3")
@@ -94,7 +95,7 @@ def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
     if texts.str.contains("^['=]").any():
         # How exports keep a spreadsheet from taking text for a formula or a number.
         texts = texts.str.replace(r"""^'([-=+@].*|\d\S*)$|^="(.*)"$""", "${1}${2}")
-    if part in ("customer", "email", "customer_name"):
+    if part in BUYER_PARTS:
         texts = texts.str.to_lowercase().zip_with(texts.str.contains("@", literal=True), texts)
     blanks = NEVER_A_VALUE if part in _FREE_TEXT else NO_VALUE
     if part in _CODES:

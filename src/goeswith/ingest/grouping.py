@@ -13,6 +13,7 @@ from goeswith.ingest.gather import Rows
 from goeswith.ingest.ledger import Ledger
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.plan import Plan
+from goeswith.ingest.words.headers import BUYER_PARTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def _filled_down(rows: Rows, lines: Lines, ledger: Ledger) -> Column:
     if (first[1:] == first[:-1]).any():
         return ids
     above = _last_where(numbered)
-    for part in ("time", "customer", "email", "customer_name", "event"):
+    for part in ("time", *BUYER_PARTS, "event"):
         blank &= ~rows[part].filled | (rows[part].codes == rows[part].codes[above])
     if blank.any():
         ledger.notes.append("Lines without an order number were put with the order above them.")

@@ -9,9 +9,10 @@ from goeswith.ingest.matching import Positions
 from goeswith.ingest.shapes import BasketLines, Matrix
 from goeswith.ingest.tables import Table
 from goeswith.ingest.words.cells import NO, TOTAL, YES
+from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
 _ABSENT = re.compile(rf"|0[.,]0*|nan|n/?a|null|\?|-|{NO}", re.IGNORECASE)
-_COUNT = re.compile(rf"-?\d{{1,4}}([.,]\d+)?|{YES}|{_ABSENT.pattern}", re.IGNORECASE)
+_COUNT = re.compile(rf"-?\d{{1,4}}([.,]0*)?(e\+?0+)?|{YES}|{_ABSENT.pattern}", re.IGNORECASE)
 _INDEX = re.compile(r"|unnamed.*|index|id|no\.?|nr\.?|#", re.IGNORECASE)
 _TOTAL = re.compile(TOTAL, re.IGNORECASE)
 # Dates, times, sums of money and e-mail addresses are not products.
@@ -27,7 +28,7 @@ def matrix(table: Table, positions: Positions) -> Matrix | None:
     gaps = {n for n, cells in enumerate(columns) if any(map(_ABSENT.fullmatch, set(cells)))}
     # "Ticket" or "Date" is a product if its cells are flags.
     flags = {n for n in gaps if counts[n] and len(set(columns[n])) < len(rows)}
-    parts = ("order", "customer", "email", "customer_name", "time", "clock")
+    parts = ("order", *BUYER_PARTS, "time", "clock")
     shared = {part: n for part, n in positions.items() if part in parts and n not in flags}
     products = [
         n
@@ -40,9 +41,11 @@ def matrix(table: Table, positions: Positions) -> Matrix | None:
     products = [n for n in products if counts[n]]
     if len(products) < max(2, 4 * len(remarks)):
         return None
-    known = sum(n in positions.values() for n in products)
+    known = sum(n in products for part, n in positions.items() if part not in parts)
     if 2 * len(gaps.intersection(products)) < len(products) or 2 * known >= len(products):
         return None
+    if any(not counts.get(n) for part, n in positions.items() if part in ITEM_PARTS):
+        return None  # a row is a product, and the columns are months or branches
     names = [table.header[n] for n in products]
     zeros = any(cell and _ABSENT.fullmatch(cell) for n in products for cell in set(columns[n]))
     if all(map(_COUNT.fullmatch, names)) and not (zeros and len(set(map(len, rows))) == 1):

@@ -123,9 +123,13 @@ def _odd(ids: pl.Series, coded: Mask, sold: Mask) -> Mask:
     def like(pattern: str) -> Mask:
         return coded & ids.str.contains(pattern).fill_null(False).to_numpy()
 
-    numbered, stubby = like(r"^\D{0,2}\d{3}"), like(r"^\D{1,2}\d?$")
-    if 3 * np.count_nonzero(numbered & sold) > np.count_nonzero(sold):
-        return coded & ~numbered & ~like(r"^\d+$|-")
+    # P7 is not odd among P100 and P2500.
+    letters = ids.str.extract(r"^(\D+)\d")
+    in_series = letters.is_in(letters.filter(ids.str.contains(r"^\D+\d\d")).implode())
+    plain = like(r"^\d|-") | in_series.fill_null(False).to_numpy()
+    if 3 * np.count_nonzero(like(r"^\D{0,2}\d{3}") & sold) > np.count_nonzero(sold):
+        return coded & ~plain
+    stubby = like(r"^\D{1,2}\d?$") & ~plain
     return stubby & (2 * np.count_nonzero(stubby & sold) < np.count_nonzero(coded & sold))
 
 

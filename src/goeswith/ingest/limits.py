@@ -4,6 +4,8 @@ COLUMNS = 50_000  # a one-hot matrix has a column for each product
 ROW_BYTES = 16 << 20
 CELL_CHARACTERS = 10_000  # in the columns that are used
 ORDER_PRODUCTS = 20_000
+SHEET_CELLS = 100_000_000
+JSON_LEVELS = 32
 WHOLE_FILE_BYTES = 2 << 30  # for formats that cannot be read a block at a time
 
 _ALWAYS_UNPACKED = 64 << 20

@@ -18,7 +18,7 @@ from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import HEADING
 from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
 from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, TOTAL, says
-from goeswith.ingest.words.headers import ITEM_PARTS
+from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
 _NUMBER_PARTS = (
     *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
@@ -26,7 +26,6 @@ _NUMBER_PARTS = (
 )
 # One bad row in a long export is dropped and counted; more mean that the file is misunderstood.
 _TOLERATED_SHARE = 0.001
-_GUESTS_OUTBUY = 2
 _NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
 
 
@@ -54,12 +53,15 @@ def parse_lines(
     item, title, coded = _identify(rows, shared)
     ledger.drop(_fragments(rows, item, ledger.live), Reason.CUT_OFF)
     numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
-    time = parse_times(rows["time"], rows["clock"], options.dates)
+    # A footer's "Printed 01/02/2025" must have no say in how the dates are read.
+    dates = rows["time"].only(ledger.live & (item.filled | rows["order"].filled))
+    time = parse_times(dates, rows["clock"], options.dates)
     unreadable = {
-        "time": rows["time"].filled & (time == NO_TIME),
+        "time": dates.filled & (time == NO_TIME),
         **{p: rows[p].filled & np.isnan(numbers[p]) for p in ("quantity", "price", "total")},
     }
-    ledger.drop(sum(map(np.int8, unreadable.values())) >= 2, Reason.NOT_A_LINE)  # "pcs", "EUR"
+    units_row = np.vstack(list(unreadable.values())).sum(0, np.int8) >= 2  # "pcs", "EUR"
+    ledger.drop(units_row, Reason.NOT_A_LINE)
     for part, rows_of in unreadable.items():
         if count := np.count_nonzero(rows_of & ledger.live):
             ledger.notes.append(f"Rows with a {part} that could not be read: {count:,}.")
@@ -114,7 +116,7 @@ def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> 
     bare = ledger.live & ~(rows["order"].filled | rows["time"].filled)
     uncounted = ledger.live & ~rows["quantity"].filled & (not rows["quantity"].empty)
     if bare.any():
-        for part in ("customer", "customer_name", "email"):
+        for part in BUYER_PARTS:
             ledger.drop(labelled(part) & bare, Reason.NOT_A_LINE)
     if (partial := (bare & ~rows["customer"].filled) | uncounted).any():
         for part in ITEM_PARTS:
@@ -146,7 +148,7 @@ def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask
         code, title = bare, rows["title"].otherwise(description)
     code = rows["sku"].otherwise(rows["variant_id"]).otherwise(rows["product_id"]).otherwise(code)
     # R writes NA for every missing code, so it is a code only if it has one title.
-    vague = (text for text in MAYBE_A_CODE if _several(title, code.where(text == CELL)))
+    vague = (text for text in MAYBE_A_CODE if _several(title, code.where(CELL.eq(text))))
     if unusable := [*shared, *vague]:
         code = code.without(code.where(CELL.is_in(unusable)) & title.filled)
     item = code.otherwise(bare).otherwise(title)
@@ -187,16 +189,16 @@ def _sent_back(rows: Rows, numbers: dict[str, Floats], quantity: Floats) -> Floa
 
 def _customer(rows: Rows) -> Column:
     customer = Column.blank(len(rows))
-    for column in (rows["customer"], rows["email"], rows["customer_name"]):
+    for column in (rows[part] for part in BUYER_PARTS):
         guests = column.where(says(CELL, GUEST), among=r"^[^\d@]+$")
         customer = customer.otherwise(column.without(guests | _zero_for_guests(column)))
     return customer
 
 
 def _zero_for_guests(ids: Column) -> Mask:
-    """Customer 0 is a real one only where the ids count up from it, and it buys like the others."""
+    """Customer 0 is real where the ids count up from it, unless it far outbuys all others."""
     zero = ids.where(CELL.is_in(["0", "-1"]))
     if zero.any() and (ids.values == "1").any():
         others = np.bincount(ids.codes[~zero], minlength=2)[1:].max()
-        zero &= np.count_nonzero(zero) > _GUESTS_OUTBUY * others
+        zero &= np.count_nonzero(zero) > max(2 * others, len(ids) / 10, 20)
     return zero

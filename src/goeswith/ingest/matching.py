@@ -16,6 +16,7 @@ Positions: TypeAlias = dict[str, int]  # part: column
 _RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
 _LONGEST_HEADER = 200
 _SCANNED_CELLS = 120
+_SCANNED_COLUMNS = 1_000  # beyond these, a table has only products or numbered lines
 
 
 @lru_cache(4096)
@@ -40,7 +41,9 @@ def rank(header: str, patterns: tuple[str, ...]) -> tuple[int, int] | None:
 
 def candidates(header: Sequence[str], patterns: tuple[str, ...]) -> list[int]:
     """The columns that fit, best first."""
-    ranks = ((rank(name, patterns), position) for position, name in enumerate(header))
+    ranks = (
+        (rank(name, patterns), position) for position, name in enumerate(header[:_SCANNED_COLUMNS])
+    )
     return [position for _, position in sorted(pair for pair in ranks if pair[0])]
 
 

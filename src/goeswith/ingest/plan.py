@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from goeswith.data import InputError
 from goeswith.ingest import headerless
+from goeswith.ingest.doubts import doubted_parts
 from goeswith.ingest.matching import Positions, assign, layout_of, rank, spellings
 from goeswith.ingest.options import Options
 from goeswith.ingest.shapes import BasketLines, Listed, Long, Shape, Wide
 from goeswith.ingest.tables import Table
-from goeswith.ingest.words.headers import ITEM_PARTS, LINE_PARTS, ORDERS
+from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS, LINE_PARTS, ORDERS
 from goeswith.ingest.words.layouts import ORDER_LAYOUTS, ORDER_LINES, Layout
 
-_BUYER_PARTS = ("customer", "email", "customer_name")
 _NUMBERED = re.compile(r"(\D+)(\d+)(\D*)")
 _PLURAL = ("(?:item|product|sku|article|produit|itemid)s(?:purchased|bought)?|produkte|.*list",)
 
@@ -52,22 +53,25 @@ def plan_orders(table: Table, options: Options) -> Plan:
     if "item" in chosen:
         chosen = dict.fromkeys(("sku", "variant_id", "product_id"), "") | chosen
     positions = assign(table, ORDERS, chosen, layout)
-    if doubted := _doubted(table, positions) - {*chosen, *layout.parts}:
+    if doubted := doubted_parts(table, positions) - {*chosen, *layout.parts}:
         positions = assign(table, ORDERS, chosen, layout, [positions[part] for part in doubted])
-    grouped = _any(positions, ("order", *_BUYER_PARTS))
+    if _runs_on(table, positions):
+        return Plan(table, BasketLines(numbered=True), Layout("a basket a line"))
+    grouped = _any(positions, ("order", *BUYER_PARTS))
     if _any(positions, ITEM_PARTS) and grouped:
         return Plan(table, _listed(table, positions) or Long(positions), layout)
-    if slots := _slots(table):
+    slots, matrix = _slots(table), headerless.matrix(table, positions)
+    if slots and not (matrix and _name_products(table, slots)):
         shared = {p: n for p, n in positions.items() if p not in (*LINE_PARTS, "category")}
         wide = Layout("numbered product columns") if layout is ORDER_LINES else layout
         return Plan(table, Wide(shared, slots), wide)
-    if matrix := headerless.matrix(table, positions):
+    if matrix:
         return Plan(table, matrix, Layout("one-hot matrix"))
     if listed := _listed(table, positions):
         return Plan(table, listed, Layout("a basket a row"))
     if len(positions) < 2 and (baskets := headerless.basket_lines(table)):
         return Plan(table, baskets, Layout("a basket a line"))
-    if "order" in positions and _any(positions, ("time", "status", *_BUYER_PARTS)):
+    if "order" in positions and _any(positions, ("time", "status", *BUYER_PARTS)):
         return Plan(table, Long(positions), layout)
     raise not_orders(table, positions)
 
@@ -79,7 +83,7 @@ def not_orders(table: Table, positions: Positions) -> NotOrdersError:
             f"{table.name} has no order or customer column, so nothing shows what was bought "
             "together: export order lines, or name the column with --column order=HEADER."
         )
-    if _any(positions, ("order", *_BUYER_PARTS)):
+    if _any(positions, ("order", *BUYER_PARTS)):
         return NotOrdersError(
             f"{table.name} has no product or SKU column: export the orders with their items, "
             "or name the column with --column item=HEADER."
@@ -94,50 +98,10 @@ def _any(positions: Positions, parts: tuple[str, ...]) -> bool:
     return any(part in positions for part in parts)
 
 
-def _doubted(table: Table, positions: Positions) -> set[str]:
-    """Parts whose header fits but whose first cells do not."""
-    key = next((positions[part] for part in ("order", *_BUYER_PARTS) if part in positions), None)
-    if key is None:
-        return set()
-
-    def by_order(part: str) -> list[list[str]]:
-        """The column's cells in each order of several lines."""
-        groups = defaultdict(list)
-        for order, cell in zip(table.cells(key), table.cells(positions[part]), strict=True):
-            groups[order].append(cell)
-        return [cells for order, cells in groups.items() if order and len(cells) > 1]
-
-    def of_the_order(part: str, least: int) -> bool:
-        groups = by_order(part)
-        return len(groups) >= least and all(len(set(cells) - {""}) == 1 for cells in groups)
-
-    doubted = set()
-    # A bare "Name" may be the customer's, and a bare "Total" the whole order's.
-    if "title" in positions and rank(table.header[positions["title"]], ("name|nom",)):
-        doubted |= {"title"} if of_the_order("title", 0) else set()
-    if "total" in positions and of_the_order("total", 2):
-        doubted.add("total")
-    named = next(
-        (p for p in ("title", "item", "description") if p in positions.keys() - doubted), None
-    )
-    for part in positions.keys() & {"sku", "product_id"} if named else ():
-        ids, names = table.cells(positions[part]), table.cells(positions[named or part])
-        if _numbers_rows(ids, names, by_order(part), table.header[positions[part]]):
-            doubted.add(part)
-    return doubted
-
-
-def _numbers_rows(ids: list[str], names: list[str], by_order: list[list[str]], header: str) -> bool:
-    """Whether "Item #" or "item_id" counts the lines, of each order or of the file."""
-    pairs = [(id_, name) for id_, name in zip(ids, names, strict=True) if id_ and name]
-    if not all(id_.isdecimal() for id_, _ in pairs):
-        return False
-    distinct_ids, distinct_names = (len({pair[n] for pair in pairs}) for n in (0, 1))
-    restarts = all(cells == [str(n + 1) for n in range(len(cells))] for cells in by_order)
-    never_repeats = distinct_ids == len(pairs) > distinct_names and rank(header, ("itemid",))
-    numbers = [int(id_) for id_, _ in pairs if len(id_) < 20]
-    in_turn = sorted(numbers) in (numbers, numbers[::-1])
-    return bool(never_repeats and in_turn) or (restarts and len(set(pairs)) > distinct_ids)
+def _runs_on(table: Table, positions: Positions) -> bool:
+    """A header like "TID,Items" over rows that go on for as many items as they have."""
+    plural = positions == {"order": 0, "item": 1} and rank(table.header[1], _PLURAL)
+    return bool(plural and not any(table.header[2:]) and any(table.cells(2)))
 
 
 def _listed(table: Table, positions: Positions) -> Listed | None:
@@ -151,6 +115,17 @@ def _listed(table: Table, positions: Positions) -> Listed | None:
     separator = next((mark for mark in "|;\n," if mark in text), None)
     shared = {p: n for p, n in positions.items() if p == "item" or p not in LINE_PARTS}
     return Listed(shared, separator) if separator else None
+
+
+def _name_products(table: Table, slots: tuple[Positions, ...]) -> bool:
+    """Whether "Item 1" and "Item 2" are products: places in an order fill up from the left."""
+    if any(len(slot) > 1 for slot in slots):
+        return False
+    columns = [table.cells(position) for slot in slots for position in slot.values()]
+    gaps = any(
+        right and not left for pair in pairwise(columns) for left, right in zip(*pair, strict=True)
+    )
+    return gaps or any(cell.lower() in ("0", "0.0", "false") for cells in columns for cell in cells)
 
 
 def _slots(table: Table) -> tuple[Positions, ...]:

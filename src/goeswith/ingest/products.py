@@ -164,8 +164,9 @@ def _aliases(variants: pl.DataFrame) -> dict[str, str]:
 def _listings(facts: pl.DataFrame, platform: str, linking: bool) -> dict[str, Listing]:
     """`linking`: the file has a column for cross-sells, so a blank cell means none."""
     listings = {}
-    for id_, *names, linked in facts["id", "handle", "sku", "title", "linked"].fill_null("").rows():
+    rows = facts["id", "handle", "sku", "title", "linked"].fill_null("").rows()
+    for id_, handle, sku, title, linked in rows:
         entries = (entry.strip() for entry in re.split(_BETWEEN_LINKS[platform], linked))
         others = tuple(entry.replace("\\,", ",") for entry in entries if entry)
-        listings[id_] = Listing(platform, *names, others if linking else None)
+        listings[id_] = Listing(platform, handle, sku, title, others if linking else None)
     return listings

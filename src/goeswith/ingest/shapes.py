@@ -1,11 +1,13 @@
 """The shapes that a table of orders comes in, each turned into one row a line."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
+from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.matching import Positions
 from goeswith.ingest.tables import FLAW, Table
 from goeswith.ingest.words.cells import YES, says
@@ -14,15 +16,14 @@ from goeswith.ingest.words.cells import YES, says
 ROW = "row"
 HEADING = "heading"  # a flaw
 
-# Among baskets: a comment, a column's name, or a title with an empty line below it.
-_IS_HEADING = pl.col("item").str.contains(r"^(?:# |```|sep=)") | (
-    (pl.col(ROW) == 0)
-    & (pl.col(ROW).shift(-1) == 1)
-    & (
-        pl.col("item").shift(-1).is_null()
-        | pl.col("item").str.contains("(?i)^(?:items|products|baskets?)$")
-    )
-    & ((pl.col("item") == pl.col("item").first()).sum() == 1)
+# Among baskets: a comment, a title with an empty line below it, or the names of columns.
+_ITEM, _FIRST = pl.col("item"), pl.col(ROW) == 0
+_ALONE = _FIRST & (pl.col(ROW).shift(-1) == 1) & (_ITEM.eq(_ITEM.first()).sum() == 1)
+_NUMBER = _ITEM.str.contains(r"^\d+$")
+_IS_HEADING = (
+    _ITEM.str.contains(r"^(?:# |```|sep=)")
+    | (_ALONE & (_ITEM.shift(-1).is_null() | says(_ITEM, "items|products|baskets?")))
+    | (_FIRST & (_ITEM.first() == "0") & (_NUMBER == _FIRST).all())
 )
 
 _PACKED_FIELDS = {
@@ -47,6 +48,12 @@ def _played(positions: Positions) -> list[pl.Expr]:
     return [*named, pl.col(f"^{FLAW}$")]
 
 
+def _stacked(frame: pl.DataFrame, positions: Sequence[int | None]) -> pl.Series:
+    """These columns, one below the other."""
+    blank = pl.Series(dtype=pl.String).extend_constant(None, len(frame))
+    return pl.concat([blank if n is None else frame.get_column(str(n)) for n in positions])
+
+
 @dataclass(frozen=True)
 class Shape(ABC):
     positions: Positions = field(default_factory=dict)
@@ -57,7 +64,13 @@ class Shape(ABC):
 
     def _frames(self, table: Table, *others: int) -> Iterator[pl.DataFrame]:
         for frame in table.frames(sorted({*self.positions.values(), *others})):
-            yield frame.with_row_index(ROW)
+            if len(frame):
+                yield frame.with_row_index(ROW)
+
+    def _beside_orders(self, frame: pl.DataFrame, lines: pl.DataFrame) -> pl.DataFrame:
+        """Each line with what its row says of the order. A row without any gives a blank line."""
+        orders = frame.select(ROW, *_played(self.positions))
+        return orders.join(lines, on=ROW, how="left", maintain_order="left_right")
 
 
 @dataclass(frozen=True)
@@ -90,15 +103,14 @@ class Wide(Shape):
     slots: tuple[Positions, ...] = ()
 
     def lines(self, table: Table) -> Iterator[pl.DataFrame]:
+        parts = dict.fromkeys(part for slot in self.slots for part in slot)
+        filled = pl.any_horizontal(pl.col(parts).str.contains(r"\S"))
         for frame in self._frames(table, *(n for slot in self.slots for n in slot.values())):
-            used = []
-            for slot in self.slots:
-                filled = pl.any_horizontal(
-                    pl.col(str(n)).str.strip_chars() != "" for n in slot.values()
-                )
-                rows = frame.lazy().filter(filled) if used else frame.lazy()
-                used.append(rows.select(ROW, *_played(self.positions | slot)))
-            lines = pl.concat(used, how="diagonal").sort(ROW, maintain_order=True).collect()
+            cells = {
+                part: _stacked(frame, [slot.get(part) for slot in self.slots]) for part in parts
+            }
+            used = pl.DataFrame(cells).with_row_index(ROW).filter(filled)
+            lines = self._beside_orders(frame, used.with_columns(pl.col(ROW) % len(frame)))
             if "packed" in lines.columns:
                 cell = pl.col("packed").str.strip_chars()
                 fields = {part: cell.str.extract(form) for part, form in _PACKED_FIELDS.items()}
@@ -113,18 +125,17 @@ class Matrix(Shape):
     products: tuple[int, ...] = ()
 
     def lines(self, table: Table) -> Iterator[pl.DataFrame]:
-        names = {str(position): table.header[position] for position in self.products}
-        cell = pl.col("cell")
-        count = cell.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
+        names = pl.Series("item", [table.header[position] for position in self.products])
+        count = CELL.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
         for frame in self._frames(table, *self.products):
-            cells = frame.unpivot(list(names), index=ROW, variable_name="item", value_name="cell")
-            bought = (
-                cells.filter(~cell.is_in(["0", "0.0", "False", "false", "FALSE"]))
-                .filter((count.fill_nan(0) > 0) | says(cell, YES))
-                .select(ROW, pl.col("item").replace_strict(names, return_dtype=pl.String))
+            cells = _stacked(frame, self.products)
+            filled = (cells != "0").arg_true()
+            counted = Column.of(cells.gather(filled)).where(
+                (count.fill_nan(0) > 0) | says(CELL, YES)
             )
-            orders = frame.select(ROW, *_played(self.positions))
-            yield orders.join(bought, on=ROW, how="left", maintain_order="left_right")
+            product, row = np.divmod(filled.to_numpy()[counted], len(frame))
+            bought = pl.DataFrame([pl.Series(ROW, row, pl.UInt32), names.gather(product)])
+            yield self._beside_orders(frame, bought)
 
 
 @dataclass(frozen=True)

@@ -90,8 +90,9 @@ def _tops(parents: dict[str, str]) -> dict[str, str]:
     """The ancestor at the top of each chain of parents. In a loop, that is the lowest id."""
     tops: dict[str, str] = {}
     for start in parents:
-        chain, id_ = {}, start  # a dict, as an ordered set
+        chain, id_ = set(), start
         while id_ in parents and id_ not in tops and id_ not in chain:
-            chain[id_], id_ = None, parents[id_]
+            chain.add(id_)
+            id_ = parents[id_]
         tops |= dict.fromkeys(chain, min(chain) if id_ in chain else tops.get(id_, id_))
     return tops

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Literal
 
 import polars as pl
 
@@ -69,7 +70,7 @@ class Delimited(Table):
         )
         if unfinished or frame[:, -1].null_count() < len(frame):
             frame = frame.with_columns(flaw.alias(FLAW))
-        return frame.drop(beyond)
+        return frame.drop(str(len(self.header)))
 
     def _parse(self, text: bytes, wanted: list[int]) -> pl.DataFrame:
         """Polars is fast, but reads only quotes that keep to RFC 4180, as many exports do not."""
@@ -95,7 +96,7 @@ class Delimited(Table):
         """Rows in which a quote inside a cell is an inch mark."""
         lines = io.StringIO(text.decode()).readlines()
         # Tab-separated reports that break the rules of quoting do not quote at all.
-        quoting = csv.QUOTE_NONE if self.separator == "\t" else csv.QUOTE_MINIMAL
+        quoting: Literal[0, 3] = csv.QUOTE_NONE if self.separator == "\t" else csv.QUOTE_MINIMAL
         reader = csv.reader(
             lines, delimiter=self.separator, skipinitialspace=True, strict=True, quoting=quoting
         )

@@ -26,7 +26,7 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _LONGEST_QUOTED = 1 << 20
-_UNREADABLE = (EOFError, OSError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
+UNREADABLE = (EOFError, OSError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class File:
                         stream = stack.enter_context(unpack(stream))
                 first = raw.tell()
                 yield stream, None if stream is raw else lambda: raw.tell() - first
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             why = getattr(error, "strerror", None) or "it is damaged, cut short or locked"
             raise InputError(f"Cannot read {self.name}: {why.lower()}.") from None
 

@@ -13,14 +13,14 @@ import polars as pl
 from goeswith.data import InputError
 from goeswith.ingest.tables.delimited import open_delimited
 from goeswith.ingest.tables.files import File, check_unpacked
+from goeswith.ingest.tables.json import open_json
 from goeswith.ingest.tables.table import Recogniser, Table
 from goeswith.ingest.tables.typed import (
     open_frame,
-    open_json,
     open_pandas,
     open_parquet,
-    open_workbook,
 )
+from goeswith.ingest.tables.workbook import open_workbook
 
 # A path to a file or folder, a pandas or polars frame, or a list of those.
 Source: TypeAlias = Any
@@ -46,9 +46,9 @@ def open_tables(source: Source, recognise: Recogniser, encoding: str | None) -> 
 
 def _tables(source: Any, recognise: Recogniser, encoding: str | None) -> Iterator[Table]:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        yield open_frame("the data frame", source)
+        yield open_frame("DataFrame", source)
     elif hasattr(source, "iloc") and hasattr(source, "columns"):
-        yield open_pandas("the data frame", source)
+        yield open_pandas("DataFrame", source)
     elif isinstance(source, str | os.PathLike):
         for path in _paths(Path(source).expanduser()):
             yield from _in_file(File(path.absolute(), encoding=encoding), recognise)

@@ -12,6 +12,7 @@ from goeswith.ingest import limits
 
 SAMPLE_ROWS = 200
 TITLE_ROWS = 40  # how far down a header is looked for
+_BEYOND_DOUBT = 5  # known headers in one row
 
 # Frames may have this column beside the wanted ones. It is null for a sound row.
 FLAW = "flaw"
@@ -56,7 +57,11 @@ def check_width(name: str, width: int) -> None:
 
 def header_row(rows: Sequence[Sequence[str]], recognise: Recogniser) -> int:
     """The row with the most known headers, else the first that is about as full as any."""
-    known = [recognise(row) for row in rows[:TITLE_ROWS]]
+    known = []
+    for row in rows[:TITLE_ROWS]:
+        known.append(recognise(row))
+        if known[-1] >= _BEYOND_DOUBT:
+            break
     if max(known) >= 2:
         return known.index(max(known))
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:TITLE_ROWS]]

@@ -1,4 +1,4 @@
-"""Tables whose cells have types: data frames, workbooks, Parquet and JSON."""
+"""Tables whose cells have types: data frames and Parquet."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,16 +10,12 @@ import polars as pl
 from goeswith.data import InputError
 from goeswith.ingest.tables.files import File
 from goeswith.ingest.tables.table import (
-    CUT_OFF,
-    FLAW,
     SAMPLE_ROWS,
-    TITLE_ROWS,
-    Recogniser,
     Table,
-    header_row,
 )
 
 PIECE_ROWS = 500_000
+_LEVELS_OPENED = 5
 _LISTS_OF_LINES = {"items", "line_items", "lineitems", "lines", "products", "orders", "basket"}
 
 
@@ -29,7 +25,7 @@ class Framed(Table):
     above: tuple[Sequence[str], ...] = ()  # a sheet's rows down to its header
 
     def pieces(self) -> Sequence[Table]:
-        with _reading(self.name):
+        with guarded(self.name):
             height = self.frame.lazy().select(pl.len()).collect().item()
         return [
             replace(
@@ -42,36 +38,17 @@ class Framed(Table):
         ]
 
     def frames(self, wanted: Sequence[int]) -> Iterator[pl.DataFrame]:
-        with _reading(self.name):
-            yield _as_text(_flat(self.frame.lazy()), wanted)
+        with guarded(self.name):
+            yield as_text(flat(self.frame.lazy()), wanted)
 
     def rows(self) -> Iterator[pl.Series]:
         yield pl.Series(self.above, dtype=pl.List(pl.String))
         yield from super().rows()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class JsonLines(Table):
-    file: File
-    schema: dict[str, Any]
-
-    def pieces(self) -> Sequence[Table]:
-        return [replace(self, file=piece, sample=[]) for piece in self.file.pieces()]
-
-    def frames(self, wanted: Sequence[int]) -> Iterator[pl.DataFrame]:
-        for text in self.file.texts():
-            whole = _whole_records(text)
-            if whole.strip():
-                with _reading(self.name):
-                    yield _as_text(_flat(pl.scan_ndjson(whole, schema=self.schema)), wanted)
-            if len(whole) < len(text):
-                blank = {str(position): pl.lit(None, pl.String) for position in wanted}
-                yield pl.select(pl.lit(CUT_OFF).alias(FLAW), **blank)
-
-
 def open_frame(name: str, frame: pl.DataFrame | pl.LazyFrame) -> Framed:
-    with _reading(name):
-        return Framed(name, *_top(frame.lazy()), frame)
+    with guarded(name):
+        return Framed(name, *top_of(frame.lazy()), frame)
 
 
 def open_pandas(name: str, frame: Any) -> Framed:
@@ -98,82 +75,47 @@ def open_pandas(name: str, frame: Any) -> Framed:
 
 
 def open_parquet(file: File) -> Framed:
-    with _reading(file.name):
+    with guarded(file.name):
         source = file.whole() if file.packed else file.path
         return open_frame(file.name, pl.scan_parquet(source, glob=False, hive_partitioning=False))
 
 
-def open_json(file: File) -> Table:
-    with _reading(file.name):
-        if file.opening().lstrip(b"\xef\xbb\xbf \r\n").startswith((b"[", b"{\n", b"{\r")):
-            text = file.text()
-            return open_frame(file.name, pl.read_json(text, infer_schema_length=None))
-        head = _whole_records(next(file.texts(1 << 20)))
-        found = pl.scan_ndjson(head, infer_schema_length=None).collect_schema()
-        schema = {name: _textual(dtype) for name, dtype in found.items()}
-        return JsonLines(file.name, *_top(pl.scan_ndjson(head, schema=schema)), file, schema)
-
-
-def open_workbook(file: File, recognise: Recogniser) -> list[Table]:
-    import fastexcel
-
-    tables: list[Table] = []
-    try:
-        book = fastexcel.read_excel(file.whole())
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, dtypes="string").to_polars()
-            if rows := _trimmed(sheet.head(TITLE_ROWS + SAMPLE_ROWS)):
-                top = header_row(rows, recognise)
-                label = f"{file.name} (sheet {name})" if len(book.sheet_names) > 1 else file.name
-                below, above = sheet.slice(top + 1), tuple(rows[: top + 1])
-                tables.append(Framed(label, rows[top], rows[top + 1 :], below, above))
-    except fastexcel.FastExcelError:
-        raise InputError(
-            f"Cannot read the workbook {file.name}: it is damaged or locked."
-        ) from None
-    if not tables:
-        raise InputError(f"{file.name} is empty.")
-    return tables
-
-
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def guarded(name: str) -> Iterator[None]:
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, RecursionError):
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         # Polars' own message quotes cells, which may be a customer's.
-        raise InputError(f"Cannot read {name}: it is not a sound Parquet or JSON table.") from None
+        raise InputError(f"Cannot read {name}: it is damaged, or is not a table.") from None
 
 
-def _top(frame: pl.LazyFrame) -> tuple[list[str], list[list[str]]]:
-    flat = _flat(frame.head(SAMPLE_ROWS)).head(SAMPLE_ROWS)
-    header = flat.collect_schema().names()
-    return header, _trimmed(_as_text(flat, range(len(header))))
+def top_of(frame: pl.LazyFrame) -> tuple[list[str], list[list[str]]]:
+    opened = flat(frame.head(SAMPLE_ROWS)).head(SAMPLE_ROWS)
+    header = opened.collect_schema().names()
+    return header, trimmed(as_text(opened, range(len(header))))
 
 
-def _trimmed(frame: pl.DataFrame) -> list[list[str]]:
+def trimmed(frame: pl.DataFrame) -> list[list[str]]:
     return [[(cell or "").strip() for cell in row] for row in frame.rows()]
 
 
-def _whole_records(text: bytes) -> bytes:
-    return (
-        text
-        if text.rstrip().endswith(b"}") or text.endswith(b"\n")
-        else text[: text.rfind(b"\n") + 1]
-    )
-
-
-def _flat(frame: pl.LazyFrame) -> pl.LazyFrame:
+def flat(frame: pl.LazyFrame) -> pl.LazyFrame:
     """A column for each nested field, and a row for each line of an order that lists them."""
-    for name, dtype in frame.collect_schema().items():
-        if isinstance(dtype, pl.Struct) and dtype.fields:
-            return _flat(frame.unnest(name, separator="."))
-        if isinstance(dtype, pl.List) and name.rpartition(".")[2].lower() in _LISTS_OF_LINES:
-            return _flat(frame.explode(name, empty_as_null=True))
+    for _ in range(_LEVELS_OPENED):
+        schema = frame.collect_schema()
+        records = [
+            n for n, dtype in schema.items() if isinstance(dtype, pl.Struct) and dtype.fields
+        ]
+        lists = [name for name, dtype in schema.items() if isinstance(dtype, pl.List)]
+        lines = [name for name in lists if name.rpartition(".")[2].lower() in _LISTS_OF_LINES]
+        if not records and not lines:
+            break
+        frame = frame.unnest(records, separator=".") if records else frame
+        frame = frame.explode(lines[0], empty_as_null=True) if lines else frame
     return frame
 
 
-def _as_text(frame: pl.LazyFrame, wanted: Sequence[int]) -> pl.DataFrame:
+def as_text(frame: pl.LazyFrame, wanted: Sequence[int]) -> pl.DataFrame:
     dtypes = frame.collect_schema().dtypes()
     return frame.select(_text(pl.nth(n), dtypes[n]).alias(str(n)) for n in wanted).collect()
 
@@ -181,13 +123,10 @@ def _as_text(frame: pl.LazyFrame, wanted: Sequence[int]) -> pl.DataFrame:
 def _text(cells: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     if dtype == pl.List(pl.String):
         return cells.list.join(" > ")
-    if dtype.is_nested() or dtype in (pl.Object, pl.Duration):
+    if dtype.is_nested() or dtype in (pl.Object, pl.Duration, pl.Binary):
         return pl.repeat(None, pl.len(), dtype=pl.String)
-    return (cells.fill_nan(None) if dtype.is_float() else cells).cast(pl.String)
-
-
-def _textual(dtype: Any) -> Any:
-    """The same nesting with text at every leaf, so that later records may hold other types."""
-    if isinstance(dtype, pl.Struct) and dtype.fields:
-        return pl.Struct({field.name: _textual(field.dtype) for field in dtype.fields})
-    return pl.List(_textual(dtype.inner)) if isinstance(dtype, pl.List) else pl.String
+    if dtype.is_float() or dtype.is_temporal():  # slow to spell, and often repeated
+        distinct = cells.unique(maintain_order=True)
+        spelled = (distinct.fill_nan(None) if dtype.is_float() else distinct).cast(pl.String)
+        return cells.replace_strict(distinct, spelled, return_dtype=pl.String)
+    return cells.cast(pl.String)

@@ -78,7 +78,7 @@ STOCK_NOTE = (
     r"bruch|beschadigt|defekt|inventur|schwund|korrektur|casse|abime|perdu|perte|inventaire)"
 )
 UNLISTED = (
-    "draft|archived|private|inactive|disabled|discontinued|unlisted|hidden|deleted|1 draft|"
+    "draft|archived|private|inactive|disabled|discontinued|unlisted|hidden|deleted|"
     "entwurf|archiviert|inaktiv|brouillon|archivee?|inactif"
 )
 SOLD_OUT = f"{NO}|out ?of ?stock|sold out|ausverkauft|epuisee?|rupture.*"

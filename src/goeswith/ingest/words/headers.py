@@ -156,6 +156,7 @@ ORDERS = {
 
 # What a column numbered like "Product Item 2 SKU" or "Menge 3" may be.
 LINE_PARTS = ("sku", "product_id", "item", "title", "description", "quantity", "price", "total")
+BUYER_PARTS = ("customer", "email", "customer_name")
 ITEM_PARTS = ("sku", "variant_id", "product_id", "item", "title", "description")
 
 _STOCK = (
