@@ -11,7 +11,7 @@ from goeswith.text.tfidf import unit_rows
 INTENT_AXES = 64
 INTENT_RIDGE = 0.0013
 HABIT_AXES = 64
-HABIT_CAUTION = 5.0
+HABIT_CAUTION = 2.0
 HABIT_STEPS = 12
 
 

@@ -13,10 +13,11 @@ from goeswith.signals import Signals
 from goeswith.signals.pairs import TitlePairs, pairs_of
 
 MEASURES = ("vector", "gist", *TitlePairs.MEASURES)
-_VECTOR = MEASURES.index("vector")
-_LINKS = [MEASURES.index(name) for name in ("family", "any_use")]
+_VECTOR, _FAMILY, _USE, _ANY_USE = map(MEASURES.index, ("vector", "family", "side_use", "any_use"))
 # Titles with no department or use in common are related as far as their cosine says.
 _COSINES, _RELATEDNESS = (0.22, 0.4), (0.1, 1)
+# A particular use is evidence of its own in a wide catalogue, where few pairs share any use.
+_USE_SHARES, _USE_EVIDENCE = (0.1, 0.25), (0.35, 0)
 _TYPICAL_TITLES = 100
 # In a catalogue this small, half of what the titles share is put down to their being bundles.
 _FEW_TITLES = 10
@@ -28,6 +29,7 @@ class Cart(NamedTuple):
     gists: Floats  # each title's vector, blended with those of its nearest neighbours
     titles: Floats  # how much more alike the titles are than is typical of the catalogue
     related: Floats  # whether they have anything to do with each other, from 0 to 1
+    rare_use: Floats  # how surely a use that few other pairs share puts the pair together
     company: Floats  # how surely the orders, and the shop's bundles, put the pair together
 
 
@@ -41,12 +43,13 @@ class CartMeasures:
         """Measure two or more products, as if the shop lacked the given orders and bundles."""
         gists, measures = self._titles(items)
         by_cosine = np.interp(measures[:, _VECTOR], _COSINES, _RELATEDNESS)
-        related = np.maximum(by_cosine, measures[:, _LINKS].max(axis=1))
+        related = np.maximum(by_cosine, measures[:, [_FAMILY, _ANY_USE]].max(axis=1))
+        by_use = np.interp(self._typical[_ANY_USE], _USE_SHARES, _USE_EVIDENCE)
         # What the gists' cosine means depends on how many neighbours went into them.
         depth = np.full(len(measures), np.log1p(self._gists.neighbours) / 3, np.float32)
         titles = np.column_stack([measures - self._typical, depth])
         company = self._company.in_orders(items, orders), self._company.in_bundles(items, bundles)
-        return Cart(gists, titles, related, np.column_stack(company))
+        return Cart(gists, titles, related, by_use * measures[:, _USE], np.column_stack(company))
 
     def _titles(self, items: Indices) -> tuple[Floats, Floats]:
         """The gists, and `MEASURES` for each pair."""

@@ -69,21 +69,20 @@ def _pair_targets(lessons: list[Lesson]) -> tuple[Floats, Floats]:
 
 def _affinities(
     lessons: list[Lesson], logits: Floats, targets: Floats, weights: Floats
-) -> tuple[list[Affinity], list[Floats]]:
+) -> tuple[list[Affinity], Floats]:
     """Each affinity, and for every pair the score that it gives when it has not seen that cart."""
     gists = np.concatenate([lesson.cart.gists for lesson in lessons])
     axes = principal_axes(gists, DIMENSIONS)
     first, second = (gists @ axes)[_pair_rows(lessons)]
     pairs = VectorPairs(first, second, logits, targets, weights)
     folds = np.repeat(np.arange(len(lessons)) % FOLDS, [len(one.cart.titles) for one in lessons])
-    affinities, scores = [], []
-    for learn in (shared_intent, habits):
-        whole, score = learn(pairs), np.zeros(len(folds))
+    affinities, scores = [], np.zeros((2, len(folds)))
+    for learn, score in zip((shared_intent, habits), scores, strict=True):
+        whole = learn(pairs)
         for fold in np.unique(folds):
             held = folds == fold
             score[held] = learn(pairs.only(~held)).between(first[held], second[held])
         affinities.append(whole._replace(axes=axes @ whole.axes))
-        scores.append(score)
     return affinities, scores
 
 

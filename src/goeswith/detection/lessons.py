@@ -11,11 +11,12 @@ from goeswith.detection.carts import Cart, CartMeasures
 from goeswith.detection.subsets import PART_SIZE
 from goeswith.signals import Signals
 
-# Learning gains little past this many pairs, so the labels that came first are left out.
+# Learning gains little past this many sessions or pairs, so the earliest labels are left out.
+MOST_SESSIONS = 2000
 MOST_PAIRS = 60_000
 LONGEST_SESSION = 100
 # Carts without a bundle are seldom labelled, so there is one of random products for so many labels.
-LABELS_PER_RANDOM_CART = 4
+LABELS_PER_RANDOM_CART = 8
 
 
 class Lesson(NamedTuple):
@@ -36,10 +37,10 @@ def labelled_sessions(signals: Signals, rng: np.random.Generator) -> list[Sessio
         if 2 <= size <= LONGEST_SESSION:
             sessions.append(session)
             pairs += size * (size - 1) // 2
-        if pairs > MOST_PAIRS:
+        if len(sessions) == MOST_SESSIONS or pairs > MOST_PAIRS:
             break
     for _ in range(len(sessions) // LABELS_PER_RANDOM_CART):
-        size = min(rng.integers(2, 7), len(shop.catalogue))
+        size = min(int(rng.integers(2, 7)), len(shop.catalogue))
         sessions.append(Session(tuple(rng.choice(len(shop.catalogue), size, replace=False)), ()))
     return sessions
 

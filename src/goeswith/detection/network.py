@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from goeswith.data import Floats
 
 HIDDEN = 24
-PASSES = 6
+PASSES = 12
 LEAST_STEPS = 300
 BATCH = 256
 RATE = 0.01

@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 def candidates_in(likely: Floats) -> Iterator[Candidates]:
     """The candidates in each part of a cart, given the probability of each of its pairs."""
     for part in _parts(likely):
-        found = candidates(likely[part][:, part])
+        found = _candidates(likely[part][:, part])
         members = np.zeros((len(found.members), len(likely)), bool)
         members[:, part] = found.members
         yield found._replace(members=members)
@@ -50,10 +50,11 @@ def _parts(likely: Floats) -> Iterator[Indices]:
             yield np.sort(branch.pre_order())
 
 
-def candidates(likely: Floats) -> Candidates:
+def _candidates(likely: Floats) -> Candidates:
     """The subsets that agree best with the probabilities of the pairs, and what sets them apart."""
     count = len(likely)
     subsets, sizes = _subsets(count)
+    # How likely it is that every pair within a subset holds, and that none across its edge does.
     inside = np.vecdot(subsets @ np.log(likely + np.eye(count, dtype=np.float32)), subsets) / 2
     across = np.vecdot(subsets @ np.log1p(-likely), 1 - subsets)
     fit = (inside + across) / np.sqrt(sizes * (sizes - 1) / 2 + sizes * (count - sizes))
@@ -66,16 +67,19 @@ def candidates(likely: Floats) -> Candidates:
     leak = np.vecdot(pull, 1 - subsets) / np.maximum(count - sizes, 1)
     closest = (subsets[:, :, None] * likely).max(axis=1)  # each product's best among the members
     farthest = np.where(members[:, :, None], likely + np.eye(count), 1).min(axis=1)
-    outside = ((1 - subsets)[:, :, None] * likely).max(axis=1)
+    outside = ((1 - subsets)[:, :, None] * likely).max(axis=1)  # and among the others
     shares = 3 * fit - np.logaddexp.reduce(3 * fit)
     same = np.ones(len(best))
     measures = (
+        # Its size, and how it stands among the candidates.
         *(np.log(sizes), np.log(count) * same, np.log1p(count - sizes), sizes == 2, sizes == count),
         *(fit, fit - fit[0], shares, np.log1p(np.arange(len(best)))),
+        # How well it holds together, its weakest member, and the strongest that it leaves out.
         *(inside[best] / sizes, across[best] / sizes, cohesion, np.log(cohesion), leak),
         *np.where(members, [pull, closest, farthest], 1).min(axis=2),
         *np.where(members, 0, [pull, closest, farthest, outside]).max(axis=2),
         (closest * subsets).max(axis=1),
+        # The cart as a whole.
         *(likely.max() * same, likely.sum() / (count * (count - 1)) * same),
     )
     return Candidates(members, cohesion, np.array(measures, np.float32).T)

@@ -51,10 +51,12 @@ class Correction(NamedTuple):
 
 
 def pair_logits(by_titles: Network, cart: Cart) -> Floats:
-    """Titles, orders and the shop's bundles can each join a pair without the others."""
-    # The labelled carts come from one trade each, so they cannot teach what is unrelated.
+    """Like titles, a rare use, orders and the shop's bundles can each join a pair alone."""
+    # The labelled carts come from one trade each, so they cannot teach what is unrelated, nor
+    # how much a shared use means where the catalogue is wide.
     alike = sigmoid(by_titles(cart.titles)) * cart.related
-    apart = ((1 - alike) * (1 - cart.company).prod(axis=1)).clip(_DOUBT, 1 - _DOUBT)
+    apart = (1 - alike) * (1 - cart.rare_use) * (1 - cart.company).prod(axis=1)
+    apart = apart.clip(_DOUBT, 1 - _DOUBT)
     return np.log((1 - apart) / apart)
 
 

@@ -23,9 +23,9 @@ _WEARERS = (
 class _Traits(NamedTuple):
     title: Title
     opening: list[str]  # a title usually opens with its brand or range
-    words: frozenset[str]
-    models: frozenset[str]
-    wearers: frozenset[int]
+    words: set[str]
+    models: set[str]
+    wearers: set[int]
     roles: Roles
 
 
@@ -69,8 +69,9 @@ class TitlePairs:
             title = self._titles.parsed(item)
             words = words_of(self._titles.catalogue.titles[item])
             wearers = (n for n, named in enumerate(_WEARERS) if not named.isdisjoint(words))
-            sets = map(frozenset, (words, title.models, wearers))
-            self._traits[item] = _Traits(title, words[:2], *sets, roles_of(title))
+            self._traits[item] = _Traits(
+                title, words[:2], set(words), set(title.models), set(wearers), roles_of(title)
+            )
         return self._traits[item]
 
 
