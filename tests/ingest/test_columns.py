@@ -142,6 +142,11 @@ def test_nothing_that_is_kept_names_a_customer(shop_of):
     assert [word for word in ("example.com", "Quill", "Marsh") if word in kept] == []
 
 
+def test_a_name_that_goes_with_the_code_is_a_title(shop_of):
+    rows = "".join(f"{order},A{order % 3},Jug {order % 3}\n" for order in range(6))
+    assert shop_of(f"order,sku,name\n{rows}").catalogue.titles == ["Jug 0", "Jug 1", "Jug 2"]
+
+
 def test_a_total_of_the_whole_order_is_not_a_price(shop_of):
     shop = shop_of("order,sku,total\n1,A,30\n1,B,30\n2,A,45\n2,C,45\n")
     assert shop.orders.revenue is None

@@ -15,7 +15,7 @@ _LATEST = 7_258_118_400  # 2200
 _SERIAL_OF_1970 = 25_569
 _CLOCK = r"(?i)(?:^|\D)(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m\b)?"
 _CLOCK_AND_ZONE = r"t?\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[+-]\d\d:?\d*)?"
-_NUMBER = r"^\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?$"
+_NUMBER = r"^[0-9]+(?:[.,][0-9]+)?(?:[eE]\+?[0-9]+)?$"
 
 
 class AmbiguousDatesError(InputError):

@@ -113,6 +113,8 @@ def _undo_spreadsheet(ids: Column, part: str) -> Column:
             f"A spreadsheet has rounded the long numbers in the {part} column, as in 5.81E+12, so "
             "they cannot be told apart: use the export as it was downloaded."
         )
-    if len(numbers) and numbers.str.ends_with(".0").all():
+    pointed = numbers.str.ends_with(".0")
+    # Among products, 2.0 may stand beside 2 or 2.5.
+    if pointed.any() and (pointed.all() or part in ("order", "reverses", "customer")):
         return ids.recode(CELL.str.replace(r"^(\d+)\.0$", "$1"))
     return ids

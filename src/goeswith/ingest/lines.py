@@ -2,30 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from goeswith.data import Floats, Indices, InputError, Mask
+from goeswith.data import Floats, Indices, Mask
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.dates import NO_TIME, parse_times
+from goeswith.ingest.debris import cut_fragments, drop_debris
 from goeswith.ingest.gather import Rows
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.numbers import parse_numbers
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
-from goeswith.ingest.shapes import HEADING
-from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
-from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, TOTAL, says
-from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
+from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, says
+from goeswith.ingest.words.headers import BUYER_PARTS
 
 _NUMBER_PARTS = (
     *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
     *("refunded_total", "order_total", "order_refund"),
 )
-# One bad row in a long export is dropped and counted; more mean that the file is misunderstood.
-_TOLERATED_SHARE = 0.001
 _NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
 
 
@@ -49,9 +45,9 @@ def parse_lines(
     rows: Rows, plans: Sequence[Plan], options: Options, ledger: Ledger, shared: Collection[str]
 ) -> Lines:
     """`shared` holds the SKUs that several products use, for which the title has to serve."""
-    _drop_what_is_no_line(rows, plans, ledger)
+    drop_debris(rows, plans, ledger)
     item, title, coded = _identify(rows, shared)
-    ledger.drop(_fragments(rows, item, ledger.live), Reason.CUT_OFF)
+    ledger.drop(cut_fragments(rows, item, ledger.live), Reason.CUT_OFF)
     numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
     # A footer's "Printed 01/02/2025" must have no say in how the dates are read.
     dates = rows["time"].only(ledger.live & (item.filled | rows["order"].filled))
@@ -84,57 +80,6 @@ def parse_lines(
 def are_names(ids: pl.Series) -> bool:
     """Whether most are words, like "Bread", rather than codes."""
     return ids.str.contains(_NAME).sum() > ids.count() / 2
-
-
-def _drop_what_is_no_line(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
-    ledger.drop(rows[FLAW].where(CELL == CUT_OFF), Reason.CUT_OFF)
-    ledger.drop(rows[FLAW].where(CELL == HEADING), Reason.NOT_A_LINE)
-    overlong = rows[FLAW].where(CELL == OVERLONG)
-    if np.count_nonzero(overlong) > _TOLERATED_SHARE * len(rows):
-        first = int(overlong.argmax())
-        table = int(np.searchsorted(np.cumsum(rows.counts), first, "right"))
-        raise InputError(
-            f"Row {first - sum(rows.counts[:table]) + 1:,} below the header of "
-            f"{plans[table].table.name} has more cells than the header has columns: "
-            "put quotes around text that holds the separator."
-        )
-    ledger.drop(overlong, Reason.OVERLONG)
-    filled = np.zeros(len(rows), bool)
-    for column in rows.columns.values():
-        filled |= column.filled
-    ledger.drop(~filled, Reason.EMPTY)
-
-    def labelled(part: str) -> Mask:
-        """Rows with "Total" in this column, or its header again, as in files joined end to end."""
-        headers = [plan.columns[part] for plan in plans if part in plan.columns]
-        total = says(CELL.str.replace(r"\s+[#\d(].*", ""), TOTAL)
-        again = rows[part].where(CELL.is_in(headers))
-        return again | rows[part].where(total, among="(?i)tota|s[uo]m|gesamt|ergebnis")
-
-    ledger.drop(labelled("order") | labelled("time"), Reason.NOT_A_LINE)
-    # Elsewhere the word may be a name, unless the row lacks what every line has.
-    bare = ledger.live & ~(rows["order"].filled | rows["time"].filled)
-    uncounted = ledger.live & ~rows["quantity"].filled & (not rows["quantity"].empty)
-    if bare.any():
-        for part in BUYER_PARTS:
-            ledger.drop(labelled(part) & bare, Reason.NOT_A_LINE)
-    if (partial := (bare & ~rows["customer"].filled) | uncounted).any():
-        for part in ITEM_PARTS:
-            ledger.drop(labelled(part) & partial, Reason.NOT_A_LINE)
-
-
-def _fragments(rows: Rows, item: Column, live: Mask) -> Mask:
-    """A cut-off row that was saved again: the last, of a new item, and alone without figures."""
-    fragments = np.zeros(len(rows), bool)
-    figures = [rows[part] for part in ("quantity", "price", "total") if not rows[part].empty]
-    for start, stop in pairwise(np.cumsum([0, *rows.counts]) if figures else ()):
-        lines = start + np.flatnonzero(live[start:stop] & (item.codes[start:stop] > 0))
-        if len(lines) > 1 and not any(column.codes[lines[-1]] for column in figures):
-            others_have = any(column.codes[lines[:-1]].all() for column in figures)
-            fragments[lines[-1]] = (
-                others_have and item.codes[lines[-1]] not in item.codes[lines[:-1]]
-            )
-    return fragments
 
 
 def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask]:

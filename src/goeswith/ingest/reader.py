@@ -53,6 +53,7 @@ def read(
     basket_lines: each line is a basket, and there is no header.
     """
     options = Options(columns or {}, _ids(keep), _ids(drop), dates, decimal, encoding, basket_lines)
+    orders = orders[0] if isinstance(orders, list | tuple) and len(orders) == 1 else orders
     study = next((Path(source) for source in (bundles, orders) if _is_study(source)), None)
     tables = bundlerec_tables(study) if study else {}
     if _is_study(orders) or (study and orders is None and products is None):

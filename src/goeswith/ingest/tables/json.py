@@ -11,11 +11,7 @@ import polars as pl
 from goeswith.data import InputError
 from goeswith.ingest import limits
 from goeswith.ingest.tables.files import File
-from goeswith.ingest.tables.table import (
-    CUT_OFF,
-    FLAW,
-    Table,
-)
+from goeswith.ingest.tables.table import CUT_OFF, FLAW, Table
 from goeswith.ingest.tables.typed import as_text, flat, guarded, open_frame, top_of
 
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
@@ -58,11 +54,8 @@ def open_json(file: File) -> Table:
 
 
 def _whole_records(text: bytes) -> bytes:
-    return (
-        text
-        if text.rstrip().endswith(b"}") or text.endswith(b"\n")
-        else text[: text.rfind(b"\n") + 1]
-    )
+    finished = text.endswith(b"\n") or text.rstrip().endswith(b"}")
+    return text if finished else text[: text.rfind(b"\n") + 1]
 
 
 def _shallow(file: File, json: bytes) -> bytes:
