@@ -30,10 +30,15 @@ class BlendedCompleter:
         self.seed, self.shipped = seed, shipped
 
     def fit(self, signals: Signals) -> Self:
-        shortlists = Shortlists(signals)
-        blend = blend_for(signals, self.shipped, np.random.default_rng(self.seed))
+        from threadpoolctl import threadpool_limits
+
+        # BLAS's own threads change how sums round, so blocks of products get the threads instead.
+        with threadpool_limits(1, "blas"):
+            shortlists = Shortlists(signals)
+            blend = blend_for(signals, self.shipped, np.random.default_rng(self.seed))
+            links = Links.of(shortlists, blend)
         state = {
-            "links": Links.of(shortlists, blend).state(),
+            "links": links.state(),
             "lookalikes": vars(Lookalikes.of(signals)),
             "products": shortlists.variants.products,
             "popularity": shortlists.popularity,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goeswith.completion.blend import Blend
-from goeswith.completion.shortlists import Shortlists
+from goeswith.completion.shortlists import Shortlists, in_threads
 from goeswith.data import Floats, Indices, Mask, State
 
 # The kind of evidence that a link rests on most.
@@ -31,7 +31,7 @@ class Links:
 
     @classmethod
     def of(cls, shortlists: Shortlists, blend: Blend) -> Self:
-        blocks = [_weighed(shortlists, rows, blend) for rows in shortlists.blocks()]
+        blocks = in_threads(lambda rows: _weighed(shortlists, rows, blend), shortlists.blocks())
         partners, weights, orders, grounds = map(np.concatenate, zip(*blocks, strict=True))
         # The usual product is that of the usual order line, so a long tail does not set the scale.
         usual = np.average(weights.sum(axis=1), weights=shortlists.company.sales[0] + 0.01)

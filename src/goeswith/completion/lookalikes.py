@@ -1,6 +1,7 @@
 """What else was bought by the customers whose past purchases best explain a cart."""
 
 from dataclasses import dataclass
+from math import log
 from typing import Self
 
 import numpy as np
@@ -49,15 +50,18 @@ class Lookalikes:
         """Products, some repeated, and the chance that this cart's shopper takes each next."""
         clues, starts = self.clues, self.clues.indptr
         spans = [slice(starts[item], starts[item + 1]) for item in cart]
-        buyers = np.concatenate([clues.indices[span] for span in spans])
+        named = np.concatenate([clues.indices[span] for span in spans])
         said = np.concatenate([clues.data[span] for span in spans])
-        fits = np.bincount(buyers, said, len(self.priors))
-        logs = fits + self.priors
-        nearest = logs.argpartition(-min(_NEAREST, len(logs)))[-_NEAREST:]
-        nearest = nearest[fits[nearest] > 0]
-        stranger = np.log(_STRANGER) - len(cart) * np.log(1 - _OWN_SHARE)
-        odds = np.exp(logs[nearest] - np.logaddexp.reduce(logs[nearest], initial=stranger))
-        return self.wants[nearest].ravel(), (self.chances[nearest] * odds[:, None]).ravel()
+        fits = np.bincount(named, said, len(self.priors))
+        buyers = (fits > 0).nonzero()[0]
+        logs = fits.take(buyers) + self.priors.take(buyers)
+        if len(logs) > _NEAREST:
+            nearest = logs.argpartition(-_NEAREST)[-_NEAREST:]
+            buyers, logs = buyers.take(nearest), logs.take(nearest)
+        stranger = log(_STRANGER) - len(cart) * log(1 - _OWN_SHARE)
+        odds = np.exp(logs - np.logaddexp.reduce(logs, initial=stranger))
+        chances = self.chances.take(buyers, axis=0) * odds[:, None]
+        return self.wants.take(buyers, axis=0).ravel(), chances.ravel()
 
 
 def _likeliest(chances: Sparse) -> tuple[Indices, Floats]:

@@ -78,11 +78,10 @@ def _adapted(vectors: Floats, titled: Mask, baskets: Sparse) -> Floats:
     sizes = np.diff(baskets.indptr)
     apart = vectors[baskets.indices]
     apart -= np.repeat(baskets @ vectors / sizes[:, None].astype(np.float32), sizes, axis=0)
-    spreads, directions = np.linalg.eigh((apart.T @ apart).astype(float))
+    spreads, directions = np.linalg.eigh(apart.T @ apart)
     taught = len(np.unique(baskets.indices))
     trust = (taught / (taught + _DOUBT_PRODUCTS)) ** 2 / max(spreads.mean(), 1e-9)
-    # Rotated back and rounded, the matrix is the same however LAPACK's threads split the work.
-    shrink = (directions / np.sqrt(1 + trust * spreads.clip(0)) @ directions.T).astype(np.float32)
+    shrink = (directions / np.sqrt(1 + trust * spreads.clip(0))).astype(np.float32)
     centre = vectors.sum(axis=0) / np.float32(titled.sum() + 50)
     adapted = np.empty_like(vectors)
     for start in range(0, len(vectors), _ROWS_PER_STEP):

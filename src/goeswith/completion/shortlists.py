@@ -1,5 +1,10 @@
 """Each product's likeliest partners, with the evidence on each pair."""
 
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
 import numpy as np
 
 from goeswith.completion.company import Company
@@ -8,6 +13,9 @@ from goeswith.completion.traits import Traits
 from goeswith.completion.variants import Variants
 from goeswith.data import Floats, Indices, Mask, Sparse
 from goeswith.signals import Signals
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _MEASURES = ("rough", *Resemblance.COSINES)
 _COUNTS = ("lasting", "small", "orders", "bundles")
@@ -22,6 +30,7 @@ FEATURES, CONTEXT = 50, 21
 _MOST_PAIRS = 8_000_000
 _MOST_COMPARISONS = 300_000_000
 _SMALLEST_NEIGHBOURHOOD = 2048
+_MOST_THREADS = 4  # each holds a block's matrices
 
 
 class Shortlists:
@@ -42,13 +51,13 @@ class Shortlists:
         self.evidence |= {name: np.empty(shape, np.float32) for name in _COUNTS}
         resemblance = Resemblance(signals)
         most = max(_MOST_COMPARISONS // size, _SMALLEST_NEIGHBOURHOOD)
-        for group in resemblance.neighbourhoods(np.arange(size), most):
-            for rows in self.blocks(group):
-                self._fill(rows, group, resemblance)
+        groups = resemblance.neighbourhoods(np.arange(size), most)
+        blocks = [(rows, group) for group in groups for rows in self.blocks(group)]
+        in_threads(lambda block: self._fill(*block, resemblance), blocks)
         self._traits = Traits(signals.titles)
         self._strongest = self.evidence["lasting"].max(axis=1, initial=0) + 0.3
         sureness = np.log(self.company.sales[0].clip(2, 200)) / 3
-        crowds = np.concatenate([self._crowds(rows) for rows in self.blocks()], axis=1)
+        crowds = np.concatenate(in_threads(self._crowds, self.blocks()), axis=1)
         self._products = np.array(
             [*popularity.clip(-6, 3) / 2, sureness, self.company.newness, *crowds], np.float32
         )
@@ -117,6 +126,12 @@ class Shortlists:
         cosines = [self.evidence[name][rows].astype(np.float32) for name in Resemblance.COSINES]
         nearest = -np.sort(-np.array([_alike(*cosines), cosines[1]]))
         return np.concatenate([2 * nearest[:, :, :n].sum(axis=2) / n for n in _CROWD_SIZES])
+
+
+def in_threads(function: Callable[[T], R], blocks: Iterable[T]) -> list[R]:
+    """A block's result is the same whichever thread works on it."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(function, blocks))
 
 
 def _alike(vector: Floats, words: Floats, letters: Floats, category: Floats) -> Floats:
