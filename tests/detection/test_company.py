@@ -35,6 +35,18 @@ def test_best_sellers_that_meet_by_chance_are_not():
     assert found(baskets, ["a", "b"]) == []
 
 
+def test_like_titles_are_no_bundle_if_many_orders_keep_them_apart():
+    titles = UNTITLED | {"a": "Whole Milk", "b": "Skimmed Milk"}
+    apart = [[*basket, "ab"[n % 2]] for n, basket in enumerate(background(200))]
+    assert found(background(200), ["a", "b"], titles) == [{"a", "b"}]
+    assert found(apart, ["a", "b"], titles) == []
+
+
+def test_a_shop_whose_every_order_is_the_same_still_has_its_bundle():
+    titles = {"a": "Stoneware Teapot", "b": "Stoneware Milk Jug"}
+    assert found([["a", "b"]] * 200, ["a", "b"], titles) == [{"a", "b"}]
+
+
 def test_one_shared_order_is_not_enough():
     assert found([*background(), ["a", "b"]], ["a", "b"]) == []
 

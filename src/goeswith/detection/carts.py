@@ -28,7 +28,7 @@ class Cart(NamedTuple):
 
     gists: Floats  # each title's vector, blended with those of its nearest neighbours
     titles: Floats  # how much more alike the titles are than is typical of the catalogue
-    related: Floats  # whether they have anything to do with each other, from 0 to 1
+    related: Floats  # from 0 to 1: whether titles and orders allow that they belong together
     rare_use: Floats  # how surely a use that few other pairs share puts the pair together
     company: Floats  # how surely the orders, and the shop's bundles, put the pair together
 
@@ -45,11 +45,13 @@ class CartMeasures:
         by_cosine = np.interp(measures[:, _VECTOR], _COSINES, _RELATEDNESS)
         related = np.maximum(by_cosine, measures[:, [_FAMILY, _ANY_USE]].max(axis=1))
         by_use = np.interp(self._typical[_ANY_USE], _USE_SHARES, _USE_EVIDENCE)
+        rare_use = by_use * measures[:, _USE]
         # What the gists' cosine means depends on how many neighbours went into them.
         depth = np.full(len(measures), np.log1p(self._gists.neighbours) / 3, np.float32)
         titles = np.column_stack([measures - self._typical, depth])
-        company = self._company.in_orders(items, orders), self._company.in_bundles(items, bundles)
-        return Cart(gists, titles, related, by_use * measures[:, _USE], np.column_stack(company))
+        joined, possible = self._company.in_orders(items, orders)
+        company = np.column_stack([joined, self._company.in_bundles(items, bundles)])
+        return Cart(gists, titles, related * possible, rare_use * possible, company)
 
     def _titles(self, items: Indices) -> tuple[Floats, Floats]:
         """The gists, and `MEASURES` for each pair."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,8 +17,17 @@ FULL_VOICE_LINES = 10
 # Orders make a pair a bundle at even odds when it meets in this share of its rarer product's
 # orders, beyond chance and after allowing for luck.
 TELLING_SHARE = 0.08
+# Like titles count for less when the pair's lift in the orders is surely this low.
+_LIFTS, _TRUST = (1, 2), (0.2, 1)
 # What is left of the doubt about a pair for each of the shop's bundles that holds it.
 DOUBT_PER_BUNDLE = 0.15
+
+
+class Verdict(NamedTuple):
+    """What the orders say of each pair, from 0 to 1."""
+
+    joined: Floats  # how surely they make it part of a bundle
+    possible: Floats  # low if it has had its chance, and meets no more often than any other
 
 
 class Company:
@@ -25,20 +35,22 @@ class Company:
         self._shop = signals.shop
         self._orders = signals.orders
 
-    def in_orders(self, items: Indices, without: Sequence[int] = ()) -> Floats:
-        """For each pair, how surely the orders make it part of a bundle, from 0 to 1."""
+    def in_orders(self, items: Indices, without: Sequence[int] = ()) -> Verdict:
         first, second = pairs_of(len(items))
         if np.count_nonzero(self._orders.counts[items] > 1) < 2:
-            return np.zeros(len(first))
+            return Verdict(np.zeros(len(first)), np.ones(len(first)))
         met = _meetings(self._orders.by_item, items, self._voices, without)
-        sold, together = met.diagonal(), met[first, second]
+        rarer = np.minimum(met[first, first], met[second, second])
         lines, all_lines = self._other_lines
         ours, theirs = lines[items[first]], lines[items[second]]
         chance = chance_of_joining(ours, theirs / all_lines, (ours + theirs) / 2 / all_lines)
-        surely = np.maximum(np.sqrt(together) - 1, 0) ** 2  # two standard errors down
-        room = np.maximum(np.minimum(sold[first], sold[second]) - chance, 0) + 2
-        share = np.maximum(surely - chance, 0) / room
-        return share**2 / (share**2 + TELLING_SHARE**2)
+        # The square root of a count has a standard error of a half.
+        root = np.sqrt(met[first, second])
+        at_least, at_most = np.maximum(root - 1, 0) ** 2, (root + 1.5) ** 2
+        share = np.maximum(at_least - chance, 0) / (np.maximum(rarer - chance, 0) + 2)
+        # Where chance alone would join most orders, as in a tiny shop, no lift can be expected.
+        lift = at_most / np.maximum(np.minimum(chance, rarer / 3), 1e-9)
+        return Verdict(share**2 / (share**2 + TELLING_SHARE**2), np.interp(lift, _LIFTS, _TRUST))
 
     def in_bundles(self, items: Indices, without: Sequence[int] = ()) -> Floats:
         """For each pair, how surely the shop's own bundles make it part of one, from 0 to 1."""
