@@ -6,6 +6,8 @@ python -m benchmarks.reading ONLINE_RETAIL.csv.gz [--lines N]
 import argparse
 import gzip
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +38,11 @@ def _report(name: str, path: Path, call: str = _READ, repeats: int = 1) -> None:
     )
 
 
-def _online_retail(packed: Path, folder: Path) -> None:
-    once, tenfold = folder / "once.csv", folder / "tenfold.csv"
+def _write_online_retail(packed: Path, once: Path, tenfold: Path) -> None:
     once.write_bytes(gzip.decompress(packed.read_bytes()))
     rows = pl.scan_csv(once, infer_schema=False)
     copies = (rows.with_columns(pl.col("InvoiceNo", "CustomerID") + str(n)) for n in range(10))
     pl.concat(copies).sink_csv(tenfold)
-    _report("Online Retail, parsed as text by polars", once, _PARSE, repeats=5)
-    _report("Online Retail", once, repeats=5)
-    _report("Ten times its orders and customers", tenfold)
 
 
 def _lines(count: int) -> pl.DataFrame:
@@ -64,15 +62,23 @@ def _lines(count: int) -> pl.DataFrame:
     )
 
 
+def _write_layout(path: Path, lines: int) -> None:
+    LAYOUTS[path.name](_lines(lines), path)
+
+
 def main(online_retail: Path, lines: int) -> None:
     print(f"{machine()}\n\n| File | MB | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as name:
-        _online_retail(online_retail, Path(name))
-        table = _lines(lines)
-        for file, write in LAYOUTS.items():
-            write(table, Path(name, file))
-            _report(file, Path(name, file))
-            Path(name, file).unlink()
+    # Files are written by another process: a child's peak memory starts from its parent's.
+    writer = ProcessPoolExecutor(1, get_context("spawn"))
+    with writer, tempfile.TemporaryDirectory() as folder:
+        once, tenfold = Path(folder, "once.csv"), Path(folder, "tenfold.csv")
+        writer.submit(_write_online_retail, online_retail, once, tenfold).result()
+        _report("Online Retail, parsed as text by polars", once, _PARSE, repeats=5)
+        _report("Online Retail", once, repeats=5)
+        _report("Ten times its orders and customers", tenfold)
+        for name in LAYOUTS:
+            writer.submit(_write_layout, Path(folder, name), lines).result()
+            _report(name, Path(folder, name))
 
 
 if __name__ == "__main__":

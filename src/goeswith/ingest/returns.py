@@ -1,10 +1,5 @@
 """Taking returns off the sales that they undo, wherever in the files those are."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from dataclasses import dataclass
-from operator import attrgetter
-
 import numpy as np
 import polars as pl
 
@@ -17,14 +12,6 @@ from goeswith.ingest.lines import Lines
 
 _PURCHASES_SEARCHED = 50  # keeps an account that stands for every walk-in customer quick
 _NOTHING = 1e-4
-
-
-@dataclass(slots=True)
-class _Purchase:
-    """One product in one order."""
-
-    time: int
-    left: float
 
 
 def apply_returns(lines: Lines, groups: Groups, reverses: Column, ledger: Ledger) -> None:
@@ -93,33 +80,28 @@ def _left(
     A return goes to its own order if that sold the product. Otherwise it goes to the customer's
     latest earlier purchase of just that many, or failing that to the latest purchases in turn.
     """
-    item, customer = lines.item.codes, lines.customer.codes
     dated = (lines.time[returns] != NO_TIME).any()
-    sold_at, returned_at = (lines.time[rows] if dated else rows for rows in (sales, returns))
-    purchases = list(map(_Purchase, sold_at.tolist(), bought.tolist()))
-    in_order = dict(zip(keys.tolist(), purchases, strict=True))
-    histories = defaultdict(list)
-    buyers = _pairs(customer[sales], item[sales]).tolist()
-    for number in np.argsort(sold_at, kind="stable").tolist():
-        histories[buyers[number]].append(purchases[number])
-    unmatched = 0
-    events = zip(
-        returned_at.tolist(),
-        _pairs(undone, item[returns]).tolist(),
-        np.where(customer[returns] > 0, _pairs(customer[returns], item[returns]), -1).tolist(),
-        (-lines.quantity[returns]).tolist(),
-        strict=True,
-    )
-    for time, key, buyer, units in sorted(events):
-        if key in in_order:
-            found = [in_order[key]]
-        else:
-            history = histories.get(buyer, [])
-            end = bisect_right(history, time, key=attrgetter("time"))
-            found = history[max(0, end - _PURCHASES_SEARCHED) : end][::-1]
-            found = [one for one in found if abs(one.left - units) < _NOTHING][:1] or found
-        unmatched += not found
-        for purchase in found:
-            taken = min(units, purchase.left)
-            purchase.left, units = purchase.left - taken, units - taken
-    return np.array([purchase.left for purchase in purchases]), unmatched
+    rows = np.r_[sales, returns]
+    times = lines.time[rows] if dated else rows
+    buyers = _pairs(lines.customer.codes[rows], lines.item.codes[rows])
+    # With purchases and returns by buyer and time, a return's candidates are those just before it.
+    by_buyer = np.lexsort((times, buyers))
+    history = by_buyer[by_buyer < len(sales)]
+    before = np.empty(len(rows), np.int64)
+    before[by_buyer] = np.cumsum(by_buyer < len(sales))
+    stops = before[len(sales) :]
+    starts = np.searchsorted(buyers[history], buyers[len(sales) :])
+    starts = np.maximum(starts, stops - _PURCHASES_SEARCHED * (lines.customer.codes[returns] > 0))
+    own_keys = _pairs(undone, lines.item.codes[returns])
+    own = np.where(np.isin(own_keys, keys), np.searchsorted(keys, own_keys), -1)
+    units = -lines.quantity[returns]
+    in_turn = np.lexsort((units, own_keys, times[len(sales) :]))
+
+    left, earlier = bought.tolist(), history.tolist()
+    facts = (column[in_turn].tolist() for column in (own, starts, stops, units))
+    for purchase, start, stop, back in zip(*facts, strict=True):
+        found = [purchase] if purchase >= 0 else earlier[start:stop][::-1]
+        for one in [one for one in found if abs(left[one] - back) < _NOTHING][:1] or found:
+            taken = min(back, left[one])
+            left[one], back = left[one] - taken, back - taken
+    return np.array(left), int(np.count_nonzero((own < 0) & (starts == stops)))
