@@ -28,6 +28,7 @@ class Candidates:
 
     items: Indices  # a row of ascending product numbers for each set
     votes: Sparse  # sets by the sample's orders: the latest order of each voice that bought it
+    excess: Floats  # the share of its orders that chance does not account for
     tight: Mask
 
 
@@ -129,7 +130,7 @@ def _test_and_grow(
     taken = sample.shares[sets].sum(axis=1)
     chance = chance_of_joining(other_lines[rows], sample.shares[added], taken[rows])
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
-    found = Candidates(sets, votes, _tight(sets, orders, links))
+    found = Candidates(sets, votes, 1 - chances[passed, 0] / orders, _tight(sets, orders, links))
     return found, grown, np.column_stack([chance, orders[rows]])
 
 

@@ -17,9 +17,9 @@ SEEDS_PER_BUNDLE = 30
 FEWEST_SEEDS = 1500
 FEATURED_BOOST = 5.0
 # Owners can see collections for themselves; a set that is partly each kind is harder to sell.
-COLLECTION_APPEAL = 0.5
-MIXED_APPEAL = 0.35
-INCOHERENT_APPEAL = 0.2
+COLLECTION_APPEAL = 0.44
+MIXED_APPEAL = 0.25
+INCOHERENT_APPEAL = 0.15
 
 
 def search(
@@ -41,7 +41,7 @@ def search(
         if kind_of(sorts) == "collection":
             factor *= COLLECTION_APPEAL
         if not tight:  # titles don't break up what shoppers keep whole
-            factor *= INCOHERENT_APPEAL + (1 - INCOHERENT_APPEAL) * coherence(items)
+            factor *= INCOHERENT_APPEAL + (1 - INCOHERENT_APPEAL) * coherence(items) ** 2
             factor *= MIXED_APPEAL if 1 < len(sorts) < len(items) else 1
         return Appeal(factor, frozenset(filter(None, (titles.parsed(i).head for i in items))))
 

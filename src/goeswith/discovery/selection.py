@@ -22,7 +22,7 @@ COVERED_WEIGHT = 0.3
 REPEATED_THEME = 0.85
 REPEATED_PRODUCT = 0.7
 # What a pair still counts for once the list is all pairs, so that it gets fuller sets as well.
-REPEATED_PAIRS = 0.42
+REPEATED_PAIRS = 0.5
 # A set that shares a product and more than this share of its orders with a bundle is its fringe.
 SAME_ORDERS = 0.7
 
@@ -91,7 +91,7 @@ def select(
 
 def _scales(level: Candidates, sample: Sample, boost: Floats) -> Floats:
     voices = np.diff(level.votes.indptr)
-    trust = voices / (voices + DOUBT)
+    trust = level.excess * voices / (voices + DOUBT)
     # A set sells no better than its weakest product, whose trend is taken to go on.
     outlook = sample.trends[level.items].min(axis=1) ** 2
     return trust * outlook * SIZE_WORTH[level.items.shape[1]] * boost[level.items].max(axis=1)

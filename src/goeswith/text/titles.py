@@ -72,7 +72,8 @@ def same_sort(first: Title, second: Title) -> bool:
         return bool(first.sort)
     if first.head == second.head:
         # A plain "rack" may be any rack, but a wine rack is not a shoe rack.
-        return first.vague and second.vague and not (first.about and second.about)
+        plain = first.head in (first.noun, second.noun) and first.family == second.family
+        return (plain or (first.vague and second.vague)) and not (first.about and second.about)
     return first.words[:1] == second.words[:1] and (
         _is_design_of(first, second) or _is_design_of(second, first)
     )
