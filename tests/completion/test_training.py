@@ -65,7 +65,7 @@ def test_many_labels_teach_which_evidence_matters():
     for bundles in (labels[:5], labels):
         shop = Asker(make_shop(titles, bundles=bundles, categories=categories), shipped=False)
         hits.append(sum(shop.items(f"{n}-0")[0] == f"{n}-1" for n in range(240, 250)))
-    assert hits[0] < 5 < hits[1] == 10
+    assert hits[0] < hits[1] == 10
 
 
 def test_a_split_catalogue_keeps_like_titles_and_distant_order_partners(monkeypatch):

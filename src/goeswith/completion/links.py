@@ -15,6 +15,7 @@ GROUNDLESS, ORDERS, BUNDLES, TITLE, CATEGORY = range(5)
 
 LEAST_WEIGHT = 1e-4
 _KEPT = 64
+_SOFTNESS = 0.75  # below 1, so that several of a cart's products outweigh one very strong link
 _BEYOND_CHANCE = 1.2
 _CLOSE_IN_MEANING = 0.35
 _CLOSE_IN_WORDS = 0.15
@@ -33,9 +34,7 @@ class Links:
     def of(cls, shortlists: Shortlists, blend: Blend) -> Self:
         blocks = in_threads(lambda rows: _weighed(shortlists, rows, blend), shortlists.blocks())
         partners, weights, orders, grounds = map(np.concatenate, zip(*blocks, strict=True))
-        # The usual product is that of the usual order line, so a long tail does not set the scale.
-        usual = np.average(weights.sum(axis=1), weights=shortlists.company.sales[0] + 0.01)
-        weights = (weights / (usual or 1)).clip(LEAST_WEIGHT, 1e4) * (weights > 0)
+        weights = _balanced(partners, weights, np.exp(shortlists.popularity))
         return cls(_narrowed(partners), weights, _narrowed(orders), grounds)
 
     def state(self) -> State:
@@ -63,10 +62,21 @@ def _weighed(shortlists: Shortlists, rows: Indices, blend: Blend) -> list[NDArra
     telling = orders > _BEYOND_CHANCE * shortlists.company.expected(rows, partners)
     logs = blend.activations(features.reshape(len(features), -1))[-1].reshape(partners.shape)
     mere = shortlists.variants.mere(rows[:, None], partners, orders * telling, bundles)
-    weights = np.exp(logs.clip(-30, 30)) * ~mere
+    weights = np.exp(_SOFTNESS * logs.clip(-30, 30)) * ~mere
     best = np.sort(np.argsort(-weights, kind="stable")[:, :_KEPT])
     kept = partners, weights, orders, _grounds(shortlists, rows, telling)
     return [np.take_along_axis(values, best, axis=1) for values in kept]
+
+
+def _balanced(partners: Indices, weights: Floats, sales: Floats) -> Floats:
+    """Weights on a common scale, lowered for products that draw more links than they have sales."""
+
+    def scaled(weights: Floats) -> Floats:
+        return weights / np.float32(np.average(weights.sum(axis=1), weights=sales) or 1)
+
+    drawn = np.bincount(partners.ravel(), (scaled(weights) * sales[:, None]).ravel(), len(sales))
+    balance = np.sqrt(sales / (drawn + 0.1 * sales)).astype(np.float32)
+    return scaled(weights * balance[partners]).clip(LEAST_WEIGHT, 1e4) * (weights > 0)
 
 
 def _grounds(shortlists: Shortlists, rows: Indices, telling: Mask) -> Indices:
