@@ -17,10 +17,10 @@ from goeswith.signals.pairs import pairs_of
 
 DIMENSIONS = 160
 FOLDS = 5
-# The penalty on a network's weights. A correction's is high enough that a few labels do no harm.
-CAUTION = 5.0
-PAIR_CAUTION = 50.0
-SET_CAUTION = 80.0
+# The penalty on each network's weights: high enough that weights carry over to another trade,
+# and that a correction from a few labels does no harm.
+PAIR_CAUTION, SET_CAUTION = 100.0, 15.0
+PAIR_CORRECTION_CAUTION, SET_CORRECTION_CAUTION = 50.0, 80.0
 
 
 def train_weights(shops: Sequence[Signals], seed: int = 0) -> Weights:
@@ -36,9 +36,9 @@ def train_weights(shops: Sequence[Signals], seed: int = 0) -> Weights:
         raise InputError("Detection weights cannot be trained without labelled bundles.")
     titles = np.concatenate([lesson.cart.titles for lesson in lessons])
     examples = Examples(titles, np.zeros(len(titles)), *_pair_targets(lessons))
-    pairs = train_network(examples, CAUTION, rng)
+    pairs = train_network(examples, PAIR_CAUTION, rng)
     logits = np.concatenate([pair_logits(pairs, lesson.cart) for lesson in lessons])
-    return Weights(pairs, train_network(_set_examples(lessons, logits), CAUTION, rng))
+    return Weights(pairs, train_network(_set_examples(lessons, logits), SET_CAUTION, rng))
 
 
 def learn_correction(
@@ -55,9 +55,10 @@ def learn_correction(
     affinities, scores = _affinities(lessons, logits, *targets)
     measured = np.concatenate([np.hstack([cart.titles, cart.company]) for cart in carts])
     inputs = np.column_stack([measured, *scores])
-    pairs = train_network(Examples(inputs, logits, *targets), PAIR_CAUTION, rng)
+    pairs = train_network(Examples(inputs, logits, *targets), PAIR_CORRECTION_CAUTION, rng)
     examples = _set_examples(lessons, logits + pairs(inputs), weights.sets)
-    return Correction(affinities, Weights(pairs, train_network(examples, SET_CAUTION, rng)))
+    sets = train_network(examples, SET_CORRECTION_CAUTION, rng)
+    return Correction(affinities, Weights(pairs, sets))
 
 
 def _pair_targets(lessons: list[Lesson]) -> tuple[Floats, Floats]:
