@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from goeswith.data import BundleOrders, Orders, Query
 from goeswith.ranking import BlendedRanker
-from goeswith.ranking.evidence import Evidence
+from goeswith.ranking.evidence import ShopEvidence
 from goeswith.ranking.lessons import draw_lessons
 from goeswith.signals import Signals
 from goeswith.store.state import read_state, write_state
@@ -69,7 +69,7 @@ def test_a_hidden_purchase_leaves_no_trace_in_the_orders():
         bundles=[(items, "", None) for items in members],
         bought=bought,
     )
-    lessons = draw_lessons(Evidence(Signals(shop)), np.random.default_rng(0))
+    lessons = draw_lessons(ShopEvidence(Signals(shop)), np.random.default_rng(0))
     shares = lessons.clues[lessons.wanted > 0, lessons.names.index("share")]
     assert len(shares) > 100
     assert not shares.any()
@@ -95,3 +95,18 @@ def test_many_customers_get_what_each_would_alone(ranker):
             [one.score for one in alone], abs=1e-4
         )
         assert (ranked[0].bundle, ranked[0].reason) == (alone[0].bundle, alone[0].reason)
+
+
+@pytest.mark.filterwarnings("error")
+def test_learning_survives_a_shop_with_one_bundle():
+    customers = [f"c{n}" for n in range(450)]
+    shop = make_shop(
+        dict.fromkeys("abc", ""),
+        baskets=["c"] * len(customers),
+        customers=customers,
+        bundles=[("ab", "", None)],
+        bought=[(customer, 0) for customer in customers],
+    )
+    ranker = BlendedRanker().fit(Signals(shop))
+    assert ranker.state()["network"]
+    assert np.isfinite(ranker.score(Query(customer=0), EVERY[:1])).all()

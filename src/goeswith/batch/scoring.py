@@ -1,4 +1,4 @@
-"""The rows of the two batch tables. They hold what `complete` and `rank` would answer."""
+"""The rows of the two batch tables."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from goeswith.batch.table import Rows, Table
+from goeswith.bundler import arguments
 from goeswith.bundler.offer import LARGEST_DESCRIBED
 from goeswith.completion import BlendedCompleter
 from goeswith.data import Bundle, Indices, InputError
@@ -26,7 +27,7 @@ _Offers = list[list[tuple[str, float, str]]]
 
 def for_products(review: Review, k: int = 10) -> Table:
     """Up to k suggestions for each product on sale."""
-    model = review.model
+    model, k = review.model, arguments.count("k", k)
     catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.on_sale)
     barred = defaultdict(set)
     for first, second in (pair for pair in review.rejected if len(pair) == 2):
@@ -56,7 +57,7 @@ def for_customers(
     review: Review, customers: Sequence[str], k: int = 3, approved_only: bool = False
 ) -> Table:
     """Up to k bundles for each of these customer ids. The ids never leave this process."""
-    model = review.offering
+    model, k = review.offering, arguments.count("k", k)
     allowed = set(review.candidates)
     if approved_only:
         allowed &= {entry.id for entry in review.bundles("approved")}

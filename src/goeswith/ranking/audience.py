@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from goeswith.data import Floats, Sparse, top_k
-from goeswith.ranking.evidence import Clues, Evidence, Histories
+from goeswith.ranking.evidence import Clues, Histories, ShopEvidence
 from goeswith.ranking.links import main_axes, unit_weighted
 from goeswith.signals.ease import ease
 from goeswith.text.tfidf import tfidf, unit_rows
@@ -19,7 +19,7 @@ FROM_SALES = ("sold", "buyers", "peers", "regression", "buyer_taste", "buyer_cir
 
 
 class Audience:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: ShopEvidence) -> None:
         self._evidence = evidence
         # Buyers of bundles come first, should there be more customers than places.
         places = np.sign(np.diff(evidence.purchases.indptr)).astype(float)

@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from goeswith.data import Floats, Indices, Query, Sparse, State, incidence, top_k
 from goeswith.ranking.audience import Audience
-from goeswith.ranking.evidence import Clues, Evidence, Histories, picked
+from goeswith.ranking.evidence import Clues, Histories, ShopEvidence, picked
 from goeswith.ranking.lessons import draw_lessons, has_lessons
 from goeswith.ranking.links import in_parts
 from goeswith.ranking.network import Network, train
@@ -32,7 +32,7 @@ class BlendedRanker:
         self.seed = seed
 
     def fit(self, signals: Signals) -> Self:
-        evidence, network = Evidence(signals), None
+        evidence, network = ShopEvidence(signals), None
         if has_lessons(evidence):
             rng = np.random.default_rng(self.seed)
             with _one_thread():
@@ -44,7 +44,7 @@ class BlendedRanker:
         return {"network": self._network and vars(self._network)}
 
     def restore(self, signals: Signals, state: State) -> Self:
-        return self._start(Evidence(signals), state["network"] and Network(**state["network"]))
+        return self._start(ShopEvidence(signals), state["network"] and Network(**state["network"]))
 
     def score(self, query: Query, candidates: Indices) -> Floats:
         with self._threads():
@@ -74,7 +74,7 @@ class BlendedRanker:
         best = self.recommend(Query(), k, candidates)
         return [ranked.get(customer, best) for customer in customers]
 
-    def _start(self, evidence: Evidence, network: Network | None) -> Self:
+    def _start(self, evidence: ShopEvidence, network: Network | None) -> Self:
         self._evidence, self._network, self._reasons = evidence, network, Reasons(evidence)
         self._audience = None
         if network:

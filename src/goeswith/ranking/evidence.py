@@ -32,7 +32,7 @@ class Histories:
     products: Sparse  # the products of both, each weighing at most 1
 
 
-class Evidence:
+class ShopEvidence:
     """Each table is worked out when it is first needed."""
 
     def __init__(self, signals: Signals) -> None:

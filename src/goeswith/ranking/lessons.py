@@ -8,7 +8,7 @@ import numpy as np
 
 from goeswith.data import GUEST, BundleOrders, Floats, Indices, Sparse, row_of
 from goeswith.ranking.audience import FROM_SALES, Audience
-from goeswith.ranking.evidence import Clues, Evidence, picked
+from goeswith.ranking.evidence import Clues, ShopEvidence, picked
 from goeswith.ranking.links import in_parts, refilled, rows_of, whole
 from goeswith.ranking.network import Lessons
 from goeswith.signals import OrderSignals
@@ -19,7 +19,7 @@ ENOUGH_LISTS = 10_000
 WANTED, RIVALS = 4, 96
 
 
-def has_lessons(evidence: Evidence) -> bool:
+def has_lessons(evidence: ShopEvidence) -> bool:
     """Whether enough bundles were sold to customers who bought something else as well."""
     if not len(evidence.shop.bundle_orders):
         return False
@@ -30,7 +30,7 @@ def has_lessons(evidence: Evidence) -> bool:
     return bool(bought[bought > 1].sum() + others.sum() >= FEWEST_PURCHASES)
 
 
-def draw_lessons(evidence: Evidence, rng: np.random.Generator) -> Lessons:
+def draw_lessons(evidence: ShopEvidence, rng: np.random.Generator) -> Lessons:
     clues, wanted, offsets = zip(*_lists(evidence, rng), strict=True)
     names = list(clues[0])
     tables = [np.stack(list(part.values()), axis=-1, dtype=np.float32) for part in clues]
@@ -40,7 +40,9 @@ def draw_lessons(evidence: Evidence, rng: np.random.Generator) -> Lessons:
     )
 
 
-def _lists(evidence: Evidence, rng: np.random.Generator) -> Iterator[tuple[Clues, Floats, Floats]]:
+def _lists(
+    evidence: ShopEvidence, rng: np.random.Generator
+) -> Iterator[tuple[Clues, Floats, Floats]]:
     bought = evidence.purchases.sign()
     folds = rng.integers(FOLDS, size=bought.nnz)
     # A bundle that never sold may never have been on offer, so it is nobody's rival.
@@ -78,7 +80,7 @@ def _draw(
     return bundles, wanted, offsets
 
 
-def _without(evidence: Evidence, hidden: Sparse) -> Evidence:
+def _without(evidence: ShopEvidence, hidden: Sparse) -> ShopEvidence:
     """The evidence as it would be had these purchases not been made."""
     shop, members = evidence.shop, evidence.members
     sold, orders = shop.bundle_orders, shop.orders
@@ -98,4 +100,4 @@ def _without(evidence: Evidence, hidden: Sparse) -> Evidence:
         bundle_orders=BundleOrders(sold.customers[kept], sold.bundles[kept]),
     )
     signals.orders = OrderSignals(signals.shop.orders)
-    return Evidence(signals)
+    return ShopEvidence(signals)

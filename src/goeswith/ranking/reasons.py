@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goeswith.data import Indices, Mask, Sparse, row_of
-from goeswith.ranking.evidence import Evidence, Histories
+from goeswith.ranking.evidence import Histories, ShopEvidence
 from goeswith.text.spelling import listing
 
 NAMED = 3  # products in one sentence
@@ -35,7 +35,7 @@ Reason = Callable[[Shopper, int], str | None]
 
 
 class Reasons:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: ShopEvidence) -> None:
         self._evidence = evidence
         self._label = evidence.shop.catalogue.label
         self._by_bundle: dict[str, Sparse] = {}
