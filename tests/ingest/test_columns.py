@@ -66,6 +66,7 @@ def test_each_shape_gives_its_baskets(shop_of, text):
 def test_numbered_headers_are_places_or_products_as_their_cells_show(shop_of):
     assert baskets(shop_of("Item 1,Item 2\n7,8\n8,\n")) == [["7", "8"], ["8"]]
     assert baskets(shop_of("Item 1,Item 2\n1,0\n0,1\n")) == [["Item 1"], ["Item 2"]]
+    assert baskets(shop_of("SKU-1,SKU-7\nSKU-7\n")) == [["SKU-1", "SKU-7"], ["SKU-7"]]
 
 
 def test_numbered_items_between_spaces(shop_of):

@@ -74,8 +74,8 @@ def basket_lines(table: Table) -> BasketLines | None:
     if sum(cell.count(" ") for cell in cells) > _LONGEST_NAME_WORDS * len(cells):
         return None
     firsts = [row[0] for row in rows[1:]]
-    others = [cell for row in rows[1:] for cell in row[1:] if cell]
-    in_first = sum(bool(re.fullmatch(r"\D{0,6}\d+", cell)) for cell in firsts) == len(firsts)
+    others = [cell for row in rows for cell in row[1:] if cell]
+    in_first = all(re.fullmatch(r"\D{0,6}\d+", cell) for cell in firsts)
     coded = sum(bool(re.search(r"\d$", cell)) for cell in others) > len(others) / 2
     numbered = in_first and not coded
     if numbered and len(set(firsts)) < len(firsts):
@@ -86,10 +86,8 @@ def basket_lines(table: Table) -> BasketLines | None:
     places = Counter(cell for cell, _ in {(cell, n) for row in rows for n, cell in enumerate(row)})
     wandering = any(count > 1 for cell, count in places.items() if cell and not cell.isdecimal())
     # A header's words never come again, and no row is longer than it.
-    header = set(rows[0]) - {""}
-    headed = header.isdisjoint(cell for row in rows[1:] for cell in row) and max(lengths) < len(
-        rows[0]
-    )
+    below = {cell for row in rows[1:] for cell in row if cell}
+    headed = below.isdisjoint(rows[0]) and max(lengths) < len(rows[0])
     if (ragged and not headed) or (wandering and (ragged or not headed)):
         return BasketLines(numbered=numbered, quoted=quoted)
     return None

@@ -139,6 +139,11 @@ def _slots(table: Table) -> tuple[Positions, ...]:
                 part = "packed"
             if part:
                 slots[int(found[2])].setdefault(part, position)
+    # The first of some baskets, "SKU-12,SKU-7", does not count from 1, or its words come again.
+    headers = {table.header[position] for slot in slots.values() for position in slot.values()}
+    below = {cell for row in table.sample if row != table.header for cell in row}
+    if min(slots, default=0) > 1 or headers & below:
+        return ()
     if any("packed" in slot for slot in slots.values()):
         # Packed cells say more than the wide columns beside them. Late ones may be blank so far.
         cells = (slot.get("packed", slot.get("item")) for _, slot in sorted(slots.items()))
