@@ -94,6 +94,13 @@ def test_goeswith_learns_without_shipped_weights_on_bundlerec(domains):
     assert "learns without them" in bench.run("completion", domains / "food").notes[-1]
 
 
+def test_detection_transfers_from_another_domain(tmp_path):
+    food, _ = (write_generation(tmp_path / name) for name in ("food", "toys"))
+    assert bench.run("detection", food, protocol="unseen-domain").metrics["precision"] > 0.5
+    with pytest.raises(InputError, match="no `transfer`"):
+        bench.run("detection", food, "apriori", protocol="unseen-domain")
+
+
 def test_the_documented_example_runs(tmp_path, monkeypatch, capsys):
     page = (Path(__file__).parents[2] / "docs" / "bench.md").read_text(encoding="utf-8")
     write_generation(tmp_path / "data" / "bundlerec_generation" / "food")

@@ -89,16 +89,14 @@ def test_the_generation_layout_trains_on_its_training_file_alone(tmp_path):
     assert (bare.shop.bundles, bare.shop.sessions, bare.valid) == ((), (), None)
 
 
-def test_an_unseen_domain_lends_no_label_order_or_shipped_weight(tmp_path):
+def test_an_unseen_domain_lends_no_label_or_order(tmp_path):
     source, plan = Generation(write_generation(tmp_path / "food")), {"task": "detection"}
     with pytest.raises(InputError, match="no other domain"):
         source.split(Plan(**plan, protocol="unseen-domain"))
     write_generation(tmp_path / "toys")
     split = source.split(Plan(**plan, protocol="unseen-domain"))
-    tested = {item for session in split.exam.sessions for item in session.items}
-    assert len(split.shop.sessions) == 45
-    assert tested.isdisjoint(split.shop.orders.baskets.indices)
-    assert (split.shipped, split.valid) == (False, None)
+    assert [len(teacher.sessions) for teacher in split.teachers] == [45]
+    assert (len(split.shop.orders), split.shop.bundles, split.valid) == (0, [], None)
 
 
 def test_youshu_masks_training_bundles_but_not_tuning_ones(tmp_path):

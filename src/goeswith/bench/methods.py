@@ -10,7 +10,7 @@ from goeswith import paper
 from goeswith.bundler import Bundler
 from goeswith.completion import BlendedCompleter
 from goeswith.data import Floats, Indices, InputError, Query
-from goeswith.detection import BundleDetector
+from goeswith.detection import BundleDetector, train_weights
 from goeswith.explanation.protocol import Explainer
 from goeswith.naming.protocol import Namer
 from goeswith.signals import Signals
@@ -64,6 +64,10 @@ class BundlerPart:
         if not self.shipped and self.task in SHIP_WEIGHTS:
             return SHIP_WEIGHTS[self.task](self.seed, shipped=False).fit(model.signals)
         return getattr(model, _PARTS[self.task])
+
+    def transfer(self, teachers: list[Signals], signals: Signals) -> BundleDetector:
+        """The detector, with weights that are made as the shipped ones are, from other domains."""
+        return BundleDetector(self.seed, weights=train_weights(teachers, self.seed)).fit(signals)
 
 
 @dataclass(frozen=True)

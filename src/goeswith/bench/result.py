@@ -53,7 +53,8 @@ def summarise(domains: Sequence[Sequence[Run]]) -> Figures:
     draws = _table([[run.scores.resampled(rng) for run in runs] for runs in domains], names)
     # Runs share test data, so their errors are pooled, not averaged away.
     errors = draws.mean(0) - by_run[..., None]
-    low, high = np.maximum(by_run.mean(0) + np.quantile(errors, [0.025, 0.975], axis=(0, 2)), 0)
+    bounds = by_run.mean(0) + np.quantile(errors, [0.025, 0.975], axis=(0, 2))
+    low, high = np.clip(bounds, draws.min((0, 1, 3)), draws.max((0, 1, 3)))
     spread = by_run.std(0, ddof=1).tolist() if len(by_run) > 1 else []
     return Figures(
         metrics=dict(zip(names, by_run.mean(0).tolist(), strict=True)),

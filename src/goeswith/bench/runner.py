@@ -79,7 +79,11 @@ def fit_and_score(method: Any, split: Split) -> Run:
         raise InputError(" ".join(["There is nothing to judge on.", *split.notes]))
     started = perf_counter()
     signals, valid = Signals(split.shop), split.valid
-    if valid and isinstance(method, Tunable):
+    if split.teachers:
+        if not hasattr(method, "transfer"):
+            raise InputError("This method has no `transfer`, so it can't learn from other domains.")
+        fitted = method.transfer([Signals(shop) for shop in split.teachers], signals)
+    elif valid and isinstance(method, Tunable):
         fitted = method.tune(signals, lambda candidate: valid(candidate).means())
     else:
         fitted = method.fit(signals)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from goeswith.data import Bundle, Catalogue, InputError
+from goeswith.data import Bundle, Catalogue, InputError, Shop
 from goeswith.evaluation.labelled import LabelledSession, bundles_of, labelled_shop
 from goeswith.evaluation.phrases import PhraseExam
 from goeswith.evaluation.ranks import RankExam, hide_each
@@ -20,16 +20,16 @@ def is_generation(folder: Path) -> bool:
     return (folder / "train.jsonl").is_file()
 
 
-def read_titles(folder: Path, prefix: str = "") -> dict[str, str]:
+def read_titles(folder: Path) -> dict[str, str]:
     table = pl.read_csv(folder / "titles.csv", infer_schema=False, glob=False).fill_null("")
-    return {prefix + item: html.unescape(title) for item, title in table.iter_rows()}
+    return {item: html.unescape(title) for item, title in table.iter_rows()}
 
 
-def read_sessions(folder: Path, part: str, prefix: str = "") -> list[LabelledSession]:
-    """One of "train", "valid" and "test". The prefix keeps the ids of two domains apart."""
+def read_sessions(folder: Path, part: str) -> list[LabelledSession]:
+    """One of "train", "valid" and "test"."""
 
     def ids(entry: dict[str, list[str]]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(f"{prefix}{item}" for item in entry["items"]))
+        return tuple(dict.fromkeys(map(str, entry["items"])))
 
     path = folder / f"{part}.jsonl"
     try:
@@ -38,7 +38,7 @@ def read_sessions(folder: Path, part: str, prefix: str = "") -> list[LabelledSes
             LabelledSession(
                 ids(line),
                 tuple(
-                    Bundle(f"{prefix}{line['session']}-{n}", ids(b), intent=b["intent"].strip())
+                    Bundle(f"{line['session']}-{n}", ids(b), intent=b["intent"].strip())
                     for n, b in enumerate(line["bundles"])
                 ),
             )
@@ -46,6 +46,12 @@ def read_sessions(folder: Path, part: str, prefix: str = "") -> list[LabelledSes
         ]
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{path} must hold a session, its items and bundles a line.") from None
+
+
+def _training_shop(folder: Path) -> Shop:
+    titles = read_titles(folder)
+    catalogue = Catalogue.of(list(titles), titles=list(titles.values()))
+    return labelled_shop(catalogue, read_sessions(folder, "train"))
 
 
 @dataclass(frozen=True)
@@ -57,27 +63,21 @@ class Generation:
             raise InputError("The generation layout has no customers to rank bundles for.")
         extra = ["unseen-domain"] if plan.task == "detection" else []
         require_protocol(plan, "the generation layout", ["strict", "paper", "unlabelled", *extra])
-        titles, notes = read_titles(self.folder), ["The published split by session."]
+        shop, teachers = _training_shop(self.folder), []
+        notes, catalogue = ["The published split by session."], shop.catalogue
         if plan.protocol == "unseen-domain":
-            training = []
-            for other in self._other_domains():
-                titles |= read_titles(other, f"{other.name}/")
-                training += read_sessions(other, "train", f"{other.name}/")
+            shop = labelled_shop(catalogue, [])
+            teachers = [_training_shop(other) for other in self._other_domains()]
             notes.append("Learned from the other domains' training sessions only.")
-        else:
-            training = read_sessions(self.folder, "train")
-        catalogue = Catalogue.of(list(titles), titles=list(titles.values()))
-        shop = labelled_shop(catalogue, training)
-        if plan.protocol == "unlabelled":
+        elif plan.protocol == "unlabelled":
             shop = replace(shop, bundles=(), sessions=())
             notes.append("The training sessions are given as orders, without their labels.")
-        labelled = plan.protocol in ("strict", "paper")
         return Split(
             shop=shop,
             exam=self._exam(plan.task, "valid" if plan.validation else "test", catalogue),
-            valid=self._exam(plan.task, "valid", catalogue) if labelled else None,
+            valid=self._exam(plan.task, "valid", catalogue) if shop.sessions else None,
+            teachers=teachers,
             notes=notes,
-            shipped=plan.protocol != "unseen-domain",
         )
 
     def _other_domains(self) -> list[Path]:

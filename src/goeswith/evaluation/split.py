@@ -40,6 +40,7 @@ class Split:
     shop: Shop
     exam: Exam
     valid: Exam | None = None  # for methods that stop early or choose settings
+    teachers: Sequence[Shop] = ()  # other domains to learn from, where `shop` has no labels
     notes: Sequence[str] = ()  # how it was split, and what was left out
     # False where goeswith's shipped weights may have met the test data in training.
     shipped: bool = True

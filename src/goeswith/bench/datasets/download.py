@@ -7,7 +7,7 @@ from pickle import UnpicklingError
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile
 
-import httpx
+import httpx2
 
 from goeswith.bench.datasets.known import LARGEST_FILE, Dataset, Files
 from goeswith.data import GoeswithError, InputError
@@ -33,7 +33,7 @@ def fetch(
     if mirror:
         address = f"{mirror.rstrip('/')}/{address.partition('://')[2]}"
     published = {}
-    with httpx.Client(timeout=60, follow_redirects=True) as client:
+    with httpx2.Client(timeout=60, follow_redirects=True) as client:
         for number, name in enumerate(dataset.published, 1):
             announce(f"Downloading {name} ({number} of {len(dataset.published)})")
             published[name] = _download(client, f"{address}/{name}")
@@ -42,7 +42,7 @@ def fetch(
     return folder
 
 
-def _download(client: httpx.Client, url: str) -> bytes:
+def _download(client: httpx2.Client, url: str) -> bytes:
     content = bytearray()
     try:
         with client.stream("GET", url) as response:
@@ -52,7 +52,7 @@ def _download(client: httpx.Client, url: str) -> bytes:
                 content += chunk
                 if len(content) > LARGEST_FILE:
                     raise GoeswithError(f"{url} is far larger than the published file.")
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise GoeswithError(f"{url} could not be downloaded: {error}") from None
     return bytes(content)
 
