@@ -1,5 +1,6 @@
 """Where per-part work runs: in this process, or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -49,7 +50,9 @@ def cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
-    with _connect(address) as client:
+    with _connect(address) as client, warnings.catch_warnings():
+        # The orders have to reach the workers somehow; a user can do nothing about their size.
+        warnings.filterwarnings("ignore", "Sending large graph")
         token = _client.set(client)
         try:
             yield
