@@ -1,8 +1,11 @@
 """The default detector."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from goeswith.data import Floats, Indices, State
 from goeswith.detection.carts import CartMeasures
@@ -36,12 +39,9 @@ class BundleDetector:
     def fit(self, signals: Signals) -> Self:
         self._centre = encoder_centre(signals.titles)
         self._measures = CartMeasures(signals, self._centre)
-        self._weights = self._given or (
-            shipped_weights(signals.titles.encoder.name)
-            if self._shipped
-            else train_weights([signals], self._seed)
-        )
-        self._correction = learn_correction(self._weights, signals, self._measures, self._seed)
+        with _one_thread():
+            self._weights = self._given or self._starting_weights(signals)
+            self._correction = learn_correction(self._weights, signals, self._measures, self._seed)
         return self
 
     def state(self) -> State:
@@ -61,12 +61,19 @@ class BundleDetector:
             return []
         items = np.sort(items)
         bundles = []
-        for found in candidates_in(self._pair_probabilities(items)):
+        with _one_thread():
+            likely = self._pair_probabilities(items)
+        for found in candidates_in(likely):
             confidences = self._confidences(found.measures)
             for at in choose(found, confidences):
                 members = tuple(items[found.members[at]].tolist())
                 bundles.append(Detected(members, round(float(confidences[at]), 3)))
         return sorted(bundles, key=lambda bundle: (-bundle.confidence, bundle.items))
+
+    def _starting_weights(self, signals: Signals) -> Weights:
+        if self._shipped:
+            return shipped_weights(signals.titles.encoder.name)
+        return train_weights([signals], self._seed)
 
     def _pair_probabilities(self, items: Indices) -> Floats:
         cart = self._measures.of(items)
@@ -76,3 +83,13 @@ class BundleDetector:
     def _confidences(self, measures: Floats) -> Floats:
         correction = self._correction.networks.sets(measures) if self._correction else 0
         return sigmoid(self._weights.sets(measures) + correction)
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """More threads change how sums round, and on a busy machine they wait for each other."""
+    return _blas().limit(limits=1)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
