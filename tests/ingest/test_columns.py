@@ -38,6 +38,7 @@ SHAPES = {
     "basket lines under a header": "TID,Items\n1,jam,tea\n2,tea\n3,jam\n",
     "basket lines as pandas writes them": "0,1\njam,tea\ntea,\njam,\n",
     "flags": ",jam,tea\n0,True,True\n1,False,True\n2,True,False\n",
+    "counts with decimal commas": "jam;tea;oats\n1,0;1,0;0,0\n0,0;1,0;0,0\n2,0;0,0;0,0\n",
     "counts with totals": "Bon;jam;tea;Summe\n7;2;1;3\n8;;1;1\n9;1;;1\nSumme;3;2;5\n",
     "a customer's day": (
         "user,item,date\na,jam,2025-03-01 09:00\na,tea,2025-03-01 17:00\n"

@@ -124,8 +124,7 @@ def open_delimited(file: File, recognise: Recogniser) -> Delimited:
     lines = list(islice(io.StringIO(head), TITLE_ROWS + SAMPLE_ROWS))
     if not head.strip():
         raise InputError(f"{file.name} is empty.")
-    rough = [_BETWEEN_CELLS.split(line.strip(), limits.COLUMNS + 2) for line in lines[:TITLE_ROWS]]
-    top = header_row(rough, recognise)
+    top = header_row([_rough_cells(line) for line in lines[:TITLE_ROWS]], recognise)
     separator, padded = _dialect(lines[top : top + 20])
     reader = csv.reader(lines[top:], delimiter=separator, skipinitialspace=True)
     try:
@@ -136,6 +135,13 @@ def open_delimited(file: File, recognise: Recogniser) -> Delimited:
         raise InputError(f"{file.name} has a cell of over {limits.ROW_BYTES >> 20} MB.") from None
     check_width(file.name, max(map(len, sample), default=0))
     return Delimited(file.name, header, sample, file, separator, padded, header_lines)
+
+
+def _rough_cells(line: str) -> list[str]:
+    """Split at every possible separator, which is enough to find the header by."""
+    if ";" in line or "\t" in line:
+        line = re.sub(r"(?<=\d),(?=\d)", ".", line)
+    return _BETWEEN_CELLS.split(line.strip(), limits.COLUMNS + 2)
 
 
 def _dialect(lines: Sequence[str]) -> tuple[str, bool]:
