@@ -32,7 +32,7 @@ Suggest = Callable[[Cart], Any]
 
 def peers() -> Iterator[tuple[str, list[partial[Any]]]]:
     """The models that can answer a new cart, each with its settings to try. BPR and LMF can't."""
-    neighbours = (20, 100, 400)
+    neighbours = (20, 100, 400, 1600)
     yield "cosine", [partial(CosineRecommender, K=k) for k in neighbours]
     yield "TF-IDF", [partial(TFIDFRecommender, K=k) for k in neighbours]
     grid = product(neighbours, (1.2, 100), (0.5, 0.9))
