@@ -2,9 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from goeswith.data import InputError, MissingExtraError
 
@@ -27,6 +30,18 @@ def map_parts(function: Callable[..., T], parts: Iterable[Any], *shared: Any) ->
     futures = [client.submit(_call, _Held((function, part)), common, pure=False) for part in parts]
     while futures:
         yield futures.pop(0).result()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """More threads change how sums round, and on a busy machine they wait for each other."""
+    return _blas().limit(limits=1)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 class _Held:

@@ -1,11 +1,8 @@
 """The default detector."""
 
-from contextlib import AbstractContextManager
-from functools import cache
 from typing import Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from goeswith.data import Floats, Indices, State
 from goeswith.detection.carts import CartMeasures
@@ -22,6 +19,7 @@ from goeswith.detection.weights import (
     shipped_weights,
 )
 from goeswith.signals import Signals
+from goeswith.workers import one_blas_thread
 
 
 class BundleDetector:
@@ -39,7 +37,7 @@ class BundleDetector:
     def fit(self, signals: Signals) -> Self:
         self._centre = encoder_centre(signals.titles)
         self._measures = CartMeasures(signals, self._centre)
-        with _one_thread():
+        with one_blas_thread():
             self._weights = self._given or self._starting_weights(signals)
             self._correction = learn_correction(self._weights, signals, self._measures, self._seed)
         return self
@@ -61,7 +59,7 @@ class BundleDetector:
             return []
         items = np.sort(items)
         bundles = []
-        with _one_thread():
+        with one_blas_thread():
             likely = self._pair_probabilities(items)
         for found in candidates_in(likely):
             confidences = self._confidences(found.measures)
@@ -83,13 +81,3 @@ class BundleDetector:
     def _confidences(self, measures: Floats) -> Floats:
         correction = self._correction.networks.sets(measures) if self._correction else 0
         return sigmoid(self._weights.sets(measures) + correction)
-
-
-def _one_thread() -> AbstractContextManager[object]:
-    """More threads change how sums round, and on a busy machine they wait for each other."""
-    return _blas().limit(limits=1)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")

@@ -3,11 +3,13 @@
 import calendar
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from goeswith.data import GUEST, Evidence, Floats, Indices
-from goeswith.discovery.significance import beyond_chance, luck_allowed
+from goeswith.data import GUEST, Evidence, Floats, Indices, row_of
+from goeswith.discovery.significance import MIN_VOICES, beyond_chance, luck_allowed
 from goeswith.signals import OrderSignals
 from goeswith.signals.chance import chance_of_joining, holds
 from goeswith.workers import map_parts
@@ -17,6 +19,15 @@ EARLIER_SHARE = 0.8
 IN_SEASON = 0.5
 MONTHS_CHARTED = 120
 SETS_PER_PART = 64
+_MONTHS = calendar.month_abbr[1:]
+
+
+class _Lookup(NamedTuple):
+    """Order numbers, ascending."""
+
+    each: list[Indices]  # for each product, those that hold it
+    rests: list[Indices]  # for each product, those that hold all the others
+    whole: Indices
 
 
 class Ledger:
@@ -32,19 +43,18 @@ class Ledger:
         return [evidence for part in map_parts(_evidence_for, parts, self) for evidence in part]
 
     def evidence(self, items: Indices) -> Evidence:
-        rows = self._signals.holding(items)
-        customers = self._orders.customers[rows]
-        known = customers[customers != GUEST]
-        rests = self._rests(items)
-        chance = self._chance(items, rests, len(self._orders))
-        by_month, months = self._by_month(rows)
-        later_orders, held = self._held(items, rows, rests)
+        found = self._look_up(items)
+        orders = len(found.whole)
+        customers, guest_orders = self._buyers(found.whole)
+        chance = self._chance(found, len(self._orders)).max() if orders else 0
+        by_month, months = self._by_month(found.whole)
+        later_orders, held = self._held(found)
         return Evidence(
-            orders=len(rows),
-            customers=len(set(known.tolist())) if self._has_customers else None,
-            guest_orders=len(rows) - len(known),
-            lift=round(len(rows) / chance.max(), 2) if len(rows) and chance.any() else None,
-            revenue=self._revenue(items, rows),
+            orders=orders,
+            customers=customers if self._has_customers else None,
+            guest_orders=guest_orders,
+            lift=round(float(orders / chance), 2) if chance else None,
+            revenue=self._revenue(items, found),
             by_month=by_month,
             months=months,
             later_orders=later_orders,
@@ -53,79 +63,72 @@ class Ledger:
 
     def backs(self, items: Indices) -> bool:
         """Whether the orders are enough to call the set a bundle."""
-        rows = self._signals.holding(items)
-        return self._backed(items, rows, self._rests(items), len(self._orders))
+        return self._backed(self._look_up(items), len(self._orders))
 
-    def _rests(self, items: Indices) -> list[Indices]:
-        """For each product, the orders that hold all the others."""
-        members = items.tolist()
-        if len(members) < 2:
-            return [np.empty(0, np.int32)]
-        return [self._signals.holding([o for o in members if o != item]) for item in members]
+    def _look_up(self, items: Indices) -> _Lookup:
+        members, holding = items.tolist(), self._signals.holding
+        each, whole = [row_of(self._signals.by_item, item) for item in members], holding(members)
+        if len(members) < 2 or not len(whole):
+            return _Lookup(each, [whole[:0]] * len(members), whole)
+        rests = [holding(other for other in members if other != item) for item in members]
+        return _Lookup(each, rests, whole)
 
-    def _chance(self, items: Indices, rests: list[Indices], end: int) -> Floats:
+    def _buyers(self, rows: Indices) -> tuple[int, int]:
+        """Distinct customers, and guest orders."""
+        customers = self._orders.customers[rows].tolist()
+        return len(set(customers) - {GUEST}), customers.count(GUEST)
+
+    def _chance(self, found: _Lookup, end: int) -> Floats:
         """How often each product would join the others by chance, in the orders before `end`."""
-        counts = [self._signals.holding([item]).searchsorted(end) for item in items]
-        shares = np.array(counts) / max(self._orders.baskets.indptr[end], 1)
-        rests = [rest[: rest.searchsorted(end)] for rest in rests]
+        shares = _before(found.each, end) / max(self._orders.baskets.indptr[end], 1)
+        rests = [rest[: rest.searchsorted(end)] for rest in found.rests]
+        joiner = np.arange(len(rests)).repeat([len(rest) for rest in rests])
+        other_lines = self._sizes.take(np.concatenate(rests)) - (len(rests) - 1)
+        chances = chance_of_joining(other_lines, shares[joiner], (shares.sum() - shares)[joiner])
         # However large an order is, it can hold the product only once.
-        return np.array(
-            [
-                chance_of_joining(self._sizes[rest] - len(items) + 1, share, shares.sum() - share)
-                .clip(max=1)
-                .sum()
-                for rest, share in zip(rests, shares, strict=True)
-            ]
-        )
+        return np.bincount(joiner, np.minimum(chances, 1), len(rests))
 
-    def _backed(self, items: Indices, rows: Indices, rests: list[Indices], end: int) -> bool:
+    def _backed(self, found: _Lookup, end: int) -> bool:
         """Whether, in the orders before `end`, the best-attached product joins beyond chance."""
-        customers = self._orders.customers[rows[: rows.searchsorted(end)]]
-        known = customers[customers != GUEST]
-        voices = len(customers) - len(known) + len(set(known.tolist()))
-        if not voices or len(items) < 2:
+        voices = sum(self._buyers(found.whole[: found.whole.searchsorted(end)]))
+        if voices < MIN_VOICES or len(found.each) < 2:
             return False
-        possible = np.array([rest.searchsorted(end) for rest in rests], float)
-        chance = self._chance(items, rests, end)
-        return bool(
-            beyond_chance(np.full(len(items), voices), 1, chance, possible, self._luck).any()
-        )
+        chance, possible = self._chance(found, end), _before(found.rests, end)
+        seen = np.full(len(chance), voices)
+        return bool(beyond_chance(seen, 1, chance, possible, self._luck).any())
 
-    def _held(
-        self, items: Indices, rows: Indices, rests: list[Indices]
-    ) -> tuple[int | None, bool | None]:
+    def _held(self, found: _Lookup) -> tuple[int | None, bool | None]:
         """Test the set on the earlier orders alone; if it passes, see how the later ones went."""
         if self._orders.times is None:
             return None, None
         split = int(len(self._orders) * EARLIER_SHARE)
-        later = len(rows) - int(rows.searchsorted(split))
-        if not self._backed(items, rows, rests, split):
+        later = len(found.whole) - int(found.whole.searchsorted(split))
+        if not self._backed(found, split):
             return later, None
-        counts = [
-            len(r) - r.searchsorted(split) for r in map(self._signals.holding, items[:, None])
-        ]
-        return later, holds(later, np.array(counts), len(self._orders) - split)
+        counts = np.array([len(rows) for rows in found.each]) - _before(found.each, split)
+        return later, holds(later, counts, len(self._orders) - split)
 
-    def _revenue(self, items: Indices, rows: Indices) -> float | None:
+    def _revenue(self, items: Indices, found: _Lookup) -> float | None:
         if self._orders.revenue is None:
             return None
-        lines = self._orders.lines_of(rows)
-        ours = (self._orders.baskets.indices[lines] == items[:, None]).any(axis=0)
-        return round(float(np.nansum(self._orders.revenue[lines[ours]], dtype=float)), 2)
+        starts = self._signals.by_item.indptr[items]
+        lines = starts[:, None] + [rows.searchsorted(found.whole) for rows in found.each]
+        return round(float(self._revenue_by_item[lines].sum(dtype=float)), 2)
 
     def _by_month(self, rows: Indices) -> tuple[dict[str, int], tuple[str, ...]]:
         if self._orders.times is None or not len(self._orders):
             return {}, ()
-        labels, of_year, starts = self._months
-        sold = np.diff(rows.searchsorted(starts))
-        ours, all_orders = (np.bincount(of_year, n, 12) for n in (sold, np.diff(starts)))
-        selling = (ours > 0) & (ours * all_orders.sum() >= IN_SEASON * ours.sum() * all_orders)
-        names = tuple(calendar.month_abbr[month + 1] for month in np.flatnonzero(selling).tolist())
+        labels, of_year, starts, shares = self._months
+        turns = rows.searchsorted(starts)
+        sold = turns[1:] - turns[:-1]
+        ours = np.bincount(of_year, sold, 12)
+        selling = ((ours > 0) & (ours >= IN_SEASON * len(rows) * shares)).tolist()
+        names = tuple(name for name, sells in zip(_MONTHS, selling, strict=True) if sells)
         return dict(zip(labels, sold.tolist(), strict=True)), names
 
     @cached_property
-    def _months(self) -> tuple[list[str], Indices, Indices]:
-        """Each month's label and place in the year, and the order numbers at which months turn."""
+    def _months(self) -> tuple[list[str], Indices, Indices, Floats]:
+        """Each month's label, place in the year and first order; and the twelve months' shares."""
         times = self._orders.times
         assert times is not None
         first, last = times[[0, -1]].astype("datetime64[M]")
@@ -133,12 +136,17 @@ class Ledger:
         starts = times.searchsorted(turns)
         # One mistyped year must not fill a chart with empty decades.
         shown = np.diff(starts) > 0 if len(turns) > MONTHS_CHARTED else slice(None)
-        months = turns[:-1][shown]
-        return (
-            list(map(str, months)),
-            months.astype(int) % 12,
-            np.append(starts[:-1][shown], len(times)),
-        )
+        months, starts = turns[:-1][shown], np.append(starts[:-1][shown], len(times))
+        of_year = months.astype(int) % 12
+        shares = np.bincount(of_year, np.diff(starts), 12) / len(times)
+        return list(map(str, months)), of_year, starts, shares
+
+    @cached_property
+    def _revenue_by_item(self) -> Floats:
+        """Each line's revenue, in step with `OrderSignals.by_item`."""
+        baskets = self._orders.baskets
+        lines = (self._orders.revenue, baskets.indices, baskets.indptr)
+        return np.nan_to_num(sparse.csr_array(lines, baskets.shape).tocsc().data)
 
     @cached_property
     def _has_customers(self) -> bool:
@@ -147,6 +155,10 @@ class Ledger:
     @cached_property
     def _luck(self) -> float:
         return luck_allowed(self._signals.counts)
+
+
+def _before(lists: list[Indices], end: int) -> Floats:
+    return np.array([rows.searchsorted(end) for rows in lists], float)
 
 
 def _evidence_for(sets: Sequence[Indices], ledger: Ledger) -> list[Evidence]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from goeswith.text import parse_title, same_sort, words_of
 from goeswith.text.uses import roles_of, uses
@@ -68,14 +69,14 @@ class Checker:
             f"nothing supports {word!r}" for word in words if not self._supports(word, name)
         ]
 
-    def _repeats(self, words: list[str]) -> bool:
+    def _repeats(self, words: Sequence[str]) -> bool:
         """Whether a word comes more often than in any title: "Home Sweet Home" is fine."""
         return any(
             words.count(word) > max([1, *(title.count(word) for title in self._each)])
             for word in set(words) - JOINERS
         )
 
-    def _is_partial(self, words: list[str]) -> bool:
+    def _is_partial(self, words: Sequence[str]) -> bool:
         known = [title for title in self._parsed if title.family]
         named = [title for title in known if _singulars(title.head)[-1] in words]
         if "more" in words or all(_singulars(title.head)[-1] in self._of_all for title in named):
@@ -90,5 +91,6 @@ class Checker:
         return word in self._of_some and not general
 
 
-def _singulars(text: str) -> list[str]:
-    return [singular(word) for word in words_of(_POSSESSIVE.sub("", readable(text).lower()))]
+@lru_cache(maxsize=8192)
+def _singulars(text: str) -> tuple[str, ...]:
+    return tuple(map(singular, words_of(_POSSESSIVE.sub("", readable(text).lower()))))

@@ -8,7 +8,6 @@ from importlib.resources import files
 from typing import Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from goeswith.data import Floats, Indices, Query, Sparse, State, incidence, top_k
 from goeswith.ranking.audience import Audience
@@ -19,6 +18,7 @@ from goeswith.ranking.network import Network, train
 from goeswith.ranking.protocol import Recommendation
 from goeswith.ranking.reasons import Reasons, Shopper
 from goeswith.signals import Signals
+from goeswith.workers import one_blas_thread
 
 
 @cache
@@ -35,7 +35,7 @@ class BlendedRanker:
         evidence, network = ShopEvidence(signals), None
         if has_lessons(evidence):
             rng = np.random.default_rng(self.seed)
-            with _one_thread():
+            with one_blas_thread():
                 lessons = draw_lessons(evidence, rng)
                 network = train(lessons, shipped_weights(), rng)
         return self._start(evidence, network)
@@ -78,12 +78,12 @@ class BlendedRanker:
         self._evidence, self._network, self._reasons = evidence, network, Reasons(evidence)
         self._audience = None
         if network:
-            with _one_thread():
+            with one_blas_thread():
                 self._audience = Audience(evidence)
         return self
 
     def _threads(self) -> AbstractContextManager[object]:
-        return _one_thread() if self._network else nullcontext()
+        return one_blas_thread() if self._network else nullcontext()
 
     def _shoppers(self, queries: Sequence[Query]) -> tuple[Sparse | None, Histories | None]:
         """Carts and histories. Each is None unless every query has one."""
@@ -157,15 +157,3 @@ class BlendedRanker:
             trials[name] = np.where(left_out[:, None], usual, own)
         scores = self._blend(trials, (len(families) + 1, len(cells[0])))
         return (scores[0] - scores[1:]).T.tolist()
-
-
-def _one_thread() -> AbstractContextManager[object]:
-    """More threads change how sums round, and on a busy machine they wait for each other."""
-    return _libraries().limit(limits=1)
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
-
-    return ThreadpoolController().select(user_api="blas")

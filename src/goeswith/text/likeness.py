@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
-from typing import Self
 
 import numpy as np
 
@@ -35,11 +34,12 @@ class Likeness:
         self.category = common[-1] if common else ""  # the narrowest that holds them all
 
     @classmethod
-    def of(cls, catalogue: Catalogue, items: Indices) -> Self:
+    def of(cls, catalogue: Catalogue, items: Indices) -> "Likeness":
         """The dearest product comes first, whatever order they are given in."""
         titles, prices = catalogue.titles, catalogue.prices
         order = sorted(items.tolist(), key=lambda item: (-np.fmax(prices[item], 0), titles[item]))
-        return cls([titles[item] for item in order], [catalogue.categories[item] for item in order])
+        paths = catalogue.categories
+        return _likeness(tuple(titles[i] for i in order), tuple(paths[i] for i in order))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -162,3 +162,7 @@ class Likeness:
             product.descriptions(label if self.kind in label else self.kind)
             for product, label in zip(self._products, labels, strict=True)
         ]
+
+
+# A bundle is explained and then named, and both start from the same comparison.
+_likeness = lru_cache(maxsize=16)(Likeness)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ class Title(NamedTuple):
         return len(self.words) <= _BRIEF_WORDS
 
 
+@lru_cache(maxsize=8192)  # detection, explanation and naming each ask about the same titles
 def parse_title(title: str) -> Title:
     tokens = _TOKEN.findall(_POSSESSIVE.sub("s", readable(title).lower()))
     words = tuple([token for token in tokens if token.isalpha() and token not in PACKS])
