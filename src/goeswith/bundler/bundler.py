@@ -262,7 +262,8 @@ class Bundler:
     def _search_space(
         self, rules: Rules | None, kept: Iterable[Ids], rejected: Iterable[Ids]
     ) -> tuple[discovery.Scope, discovery.Shortlist]:
-        scope = discovery.Scope.of(rules or Rules(), self._catalogue, self.signals.orders)
+        orders = self.signals.orders
+        scope = discovery.Scope.of(rules or Rules(), self._catalogue, orders)
         settled = (arguments.known_sets(sets, self._catalogue.ids) for sets in (kept, rejected))
         return scope, discovery.Shortlist(*settled)
 
