@@ -38,7 +38,7 @@ def _report(name: str, path: Path, call: str = _READ, repeats: int = 1) -> None:
     )
 
 
-def _write_online_retail(packed: Path, once: Path, tenfold: Path) -> None:
+def write_online_retail(packed: Path, once: Path, tenfold: Path) -> None:
     once.write_bytes(gzip.decompress(packed.read_bytes()))
     rows = pl.scan_csv(once, infer_schema=False)
     copies = (rows.with_columns(pl.col("InvoiceNo", "CustomerID") + str(n)) for n in range(10))
@@ -72,7 +72,7 @@ def main(online_retail: Path, lines: int) -> None:
     writer = ProcessPoolExecutor(1, get_context("spawn"))
     with writer, tempfile.TemporaryDirectory() as folder:
         once, tenfold = Path(folder, "once.csv"), Path(folder, "tenfold.csv")
-        writer.submit(_write_online_retail, online_retail, once, tenfold).result()
+        writer.submit(write_online_retail, online_retail, once, tenfold).result()
         _report("Online Retail, parsed as text by polars", once, _PARSE, repeats=5)
         _report("Online Retail", once, repeats=5)
         _report("Ten times its orders and customers", tenfold)

@@ -6,7 +6,6 @@ It needs the 'peers' and 'cluster' extras, and about 3 GB in DIR for the shops t
 """
 
 import argparse
-import gzip
 import json
 import os
 import shutil
@@ -14,13 +13,13 @@ import signal
 import tempfile
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 
-import polars as pl
-
-from benchmarks import generated_shop
 from benchmarks.measuring import Run, machine, run_python
+from benchmarks.reading import write_online_retail
 
 SHOPS = ("bakery", "retail", "retail-x10", "generated")
 Row = tuple[str, str]
@@ -66,22 +65,18 @@ def main() -> None:
 def _prepare(name: str, options: argparse.Namespace) -> Case:
     work = options.work / name
     work.mkdir(parents=True, exist_ok=True)
+    # Shops are written by other processes: a child's peak memory starts from its parent's.
     if name == "bakery":
         return Case(name, options.bakery, work, repeats=3)
     if name == "generated":
         if not (work / "planted.json").exists():
-            generated_shop.write_shop(work, 20_000_000, 200_000, 200)
+            run_python("-m", "benchmarks.generated_shop", work)
         return Case(name, work / "orders", work, work / "products.parquet", top=200)
-    orders = work / "orders.csv"
-    if not orders.exists():
-        text = options.retail.read_bytes()
-        text = gzip.decompress(text) if options.retail.suffix == ".gz" else text
-        if name == "retail":
-            orders.write_bytes(text)
-        else:  # each copy has its own invoices and customers
-            table, ids = pl.read_csv(text, infer_schema=False), pl.col("InvoiceNo", "CustomerID")
-            pl.concat(table.with_columns(ids + str(n)) for n in range(10)).write_csv(orders)
-    return Case(name, orders, work, repeats=3 if name == "retail" else 1)
+    once, tenfold = options.work / "retail.csv", options.work / "retail-x10.csv"
+    if not tenfold.exists():
+        with ProcessPoolExecutor(1, get_context("spawn")) as writer:
+            writer.submit(write_online_retail, options.retail, once, tenfold).result()
+    return Case(name, once, work, repeats=3) if name == "retail" else Case(name, tenfold, work)
 
 
 def _command(case: Case) -> Iterator[Row]:

@@ -1,7 +1,6 @@
 """The one test that decides whether orders back a set of products."""
 
 import numpy as np
-from scipy.special import betainc
 
 from goeswith.data import Floats, Indices, Mask, Sparse
 
@@ -24,6 +23,8 @@ def beyond_chance(
 
     `chance` of the `possible` orders would hold the set anyway.
     """
+    from scipy.special import betainc  # a quarter of a second that most questions don't need
+
     passed = (voices >= MIN_VOICES) & (voices * repeats >= MIN_LIFT * chance)
     seen, trials = voices[passed], (possible / repeats)[passed]
     rate = np.minimum(chance / np.maximum(possible, 1), 1)[passed]
