@@ -53,3 +53,13 @@ def test_held_is_judged_only_for_sets_that_earlier_orders_back(earlier, later, h
 def test_a_mistyped_year_does_not_stretch_the_chart():
     shop = make_shop(untitled(2), ["01"] * 3, days=[-20_000, 0, 40])
     assert list(Bundler().fit(shop).describe(["0", "1"]).evidence.by_month.values()) == [1, 1, 1]
+
+
+def test_the_trial_list_never_sees_the_later_orders():
+    lasting, fading, new = [["a", "b"]], [["c", "d"]], [["e", "f"]]
+    baskets = shuffled(noise(720, 40) + lasting * 40 + fading * 40)
+    baskets += shuffled(noise(160, 40, seed=1) + lasting * 10 + new * 30)
+    shop = make_shop(untitled(40) | dict.fromkeys("abcdef", ""), baskets, days=np.arange(1000) // 5)
+    model = Bundler().fit(shop)
+    assert {bundle.items for bundle in model.discover()} == {("a", "b"), ("e", "f")}
+    assert (model.backtest()["bundles"], model.backtest()["held"]) == (2, 1)

@@ -12,6 +12,7 @@ import numpy as np
 from goeswith import discovery, store
 from goeswith.bundler import arguments
 from goeswith.bundler.arguments import Ids
+from goeswith.bundler.backtest import Backtest, backtest
 from goeswith.bundler.describing import describe_all
 from goeswith.bundler.offer import Offer
 from goeswith.bundler.tasks import Tasks
@@ -83,6 +84,11 @@ class Bundler:
             suggested, scope, self.explainer.coherence, self._tasks.ledger, shortlist, top
         )
         return describe_all(sets, self._tasks, self.namer, [b.name for b in self._found or ()])
+
+    def backtest(self, top: int = 50, rules: Rules | None = None) -> Backtest | None:
+        """Make a list from the first 80% of orders and judge it on the rest, if they are dated."""
+        scope, _ = self._search_space(rules, (), ())
+        return backtest(self._tasks, scope, arguments.count("top", top, arguments.MAX_TOP))
 
     def detect(self, items: Ids) -> list[Bundle]:
         """The bundles within one cart or session, likeliest first."""

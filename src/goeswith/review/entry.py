@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 from goeswith.data import Bundle, Evidence
 from goeswith.pricing import Price
+from goeswith.store import record
 
 Status: TypeAlias = Literal["proposed", "approved", "rejected"]
 Trend: TypeAlias = Literal["new", "fading"]
@@ -55,16 +56,11 @@ class Entry(Bundle):
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> "Entry":
-        products = tuple(_record(Product, item) for item in entry["items"])
+        products = tuple(record(Product, item) for item in entry["items"])
         parts = {
             "items": [product.id for product in products],
             "products": products,
-            "evidence": _record(Evidence, entry["evidence"]),
-            "price": entry["price"] and _record(Price, entry["price"]),
+            "evidence": record(Evidence, entry["evidence"]),
+            "price": entry["price"] and record(Price, entry["price"]),
         }
-        return _record(cls, entry | parts)
-
-
-def _record(kind: Any, saved: dict[str, Any]) -> Any:
-    given = {field.name: saved[field.name] for field in fields(kind) if field.name in saved}
-    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in given.items()})
+        return record(cls, entry | parts)

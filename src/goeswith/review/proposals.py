@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from goeswith.bundler.backtest import Backtest
 from goeswith.data import InputError
 from goeswith.discovery import Rules
 from goeswith.review.entry import Entry
@@ -21,6 +22,7 @@ class Proposals:
     dropped: Sequence[Entry] = ()  # on the previous list, undecided, and not on this one
     note: str = ""  # why the list is empty or short
     notice: str = ""  # a banner for every page
+    backtest: Backtest | None = None
     orders: int = 0
     currency: str = ""
     discount: float = Rules.discount

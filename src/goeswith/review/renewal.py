@@ -54,6 +54,8 @@ def renew(
     taken = [entry.items for entry in kept if not entry.unavailable]
     found = model.discover(top, rules, taken, refused)
 
+    step("Checking against later orders")
+    backtest = model.backtest(top, rules)
     step("Learning what completes a cart")
     _ = model.completer
     step("Looking for ideas")
@@ -76,6 +78,7 @@ def renew(
         ideas=entries[ideas_from:],
         dropped=[marked(entry) for entry in dropped if entry.id not in decisions],
         note=why_short(model.signals, ideas_from, top),
+        backtest=backtest,
         orders=len(model.shop.orders),
         currency=model.shop.catalogue.currency,
         discount=rules.discount,

@@ -1,7 +1,7 @@
 """The result folder: versioned, free of pickle, and replaced whole or not at all."""
 
 from goeswith.store.folder import Draft, publish, read_model, stamp
-from goeswith.store.shop import bundles_from, bundles_state, shop_from, shop_state
+from goeswith.store.shop import bundles_from, bundles_state, record, shop_from, shop_state
 
 __all__ = [
     "Draft",
@@ -9,6 +9,7 @@ __all__ = [
     "bundles_state",
     "publish",
     "read_model",
+    "record",
     "shop_from",
     "shop_state",
     "stamp",

@@ -35,16 +35,16 @@ def shop_state(shop: Shop) -> State:
 
 def shop_from(state: State) -> Shop:
     catalogue, customers, reading = state["catalogue"], state["customers"], state["reading"]
-    listings = {id_: _record(Listing, saved) for id_, saved in catalogue["listings"].items()}
-    dropped = [_record(Dropped, saved) for saved in reading["dropped"]]
+    listings = {id_: record(Listing, saved) for id_, saved in catalogue["listings"].items()}
+    dropped = [record(Dropped, saved) for saved in reading["dropped"]]
     return Shop(
         catalogue=Catalogue.of(**(catalogue | {"listings": listings})),
         orders=Orders(**state["orders"]),
         customers=Customers(bytes.fromhex(customers["key"]), customers["digests"]),
         bundles=bundles_from(state["bundles"]),
-        sessions=[_record(Session, saved) for saved in state["sessions"]],
+        sessions=[record(Session, saved) for saved in state["sessions"]],
         bundle_orders=BundleOrders(**state["bundle_orders"]),
-        reading=_record(Reading, reading | {"dropped": dropped}),
+        reading=record(Reading, reading | {"dropped": dropped}),
     )
 
 
@@ -53,13 +53,14 @@ def bundles_state(bundles: Iterable[Bundle]) -> list[State]:
 
 
 def bundles_from(states: Iterable[State]) -> list[Bundle]:
-    return [_record(Bundle, s | {"evidence": _record(Evidence, s["evidence"])}) for s in states]
+    return [record(Bundle, s | {"evidence": record(Evidence, s["evidence"])}) for s in states]
 
 
-def _fields(record: Any, **replaced: Any) -> State:
-    return {field.name: getattr(record, field.name) for field in fields(record)} | replaced
+def _fields(value: Any, **replaced: Any) -> State:
+    return {field.name: getattr(value, field.name) for field in fields(value)} | replaced
 
 
-def _record(kind: Any, saved: State) -> Any:
-    """JSON turned the record's tuples into lists."""
-    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in saved.items()})
+def record(kind: Any, saved: State) -> Any:
+    """A dataclass from its saved fields, whose tuples JSON turned into lists."""
+    given = {field.name: saved[field.name] for field in fields(kind) if field.name in saved}
+    return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in given.items()})

@@ -1,0 +1,33 @@
+"""How a list would have fared: made from the earlier orders alone, and judged on the later ones."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from goeswith import discovery
+from goeswith.bundler.tasks import Tasks
+from goeswith.discovery.evidence import EARLIER_SHARE
+from goeswith.signals import OrderSignals
+
+
+class Backtest(TypedDict):
+    bundles: int
+    held: int
+    reach: float  # the share of the later orders, of 2 to 50 products, that hold one whole
+
+
+def backtest(tasks: Tasks, scope: discovery.Scope, top: int) -> Backtest | None:
+    from goeswith.evaluation.bundle_list import judge_list
+
+    if scope.orders.orders.times is None:
+        return None
+    earlier, later = scope.orders.orders.split(EARLIER_SHARE)
+    then = discovery.Scope.of(
+        replace(scope.rules, season=()), scope.catalogue, OrderSignals(earlier)
+    )
+    titles, coherence = tasks.signals.titles, tasks.explainer.coherence
+    sets = discovery.search(then, titles, coherence, discovery.Shortlist((), ()), top)
+    if not sets:
+        return None
+    scores = judge_list(sets, later)
+    held = round(scores.hold * len(sets))
+    return Backtest(bundles=len(sets), held=held, reach=round(scores.reach, 3))
