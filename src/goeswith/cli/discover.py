@@ -22,7 +22,9 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the repor
 
 
 @app.command()
+@reading.with_options
 def discover(
+    read: reading.Read,
     orders: reading.Orders = None,
     products: reading.Products = None,
     bundles: reading.Bundles = None,
@@ -37,13 +39,6 @@ def discover(
     llm_url: modelling.LanguageModelUrl = None,
     llm_model: modelling.LanguageModel = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="For what is random.")] = 0,
-    columns: reading.Columns = None,
-    keep: reading.Keep = None,
-    drop: reading.Drop = None,
-    dates: reading.Dates = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    basket_lines: reading.BasketLines = False,
 ) -> None:
     """Find bundles in an order export, and write a report."""
     from goeswith import job, workers
@@ -54,19 +49,7 @@ def discover(
     model = Bundler(seed, encoder, modelling.namer_from(llm_url, llm_model))
     with workers.cluster(cluster), progress() as step:
         step("Reading")
-        shop = reading.read_shop(
-            orders,
-            products,
-            bundles,
-            bundle_orders,
-            columns=columns,
-            keep=keep,
-            drop=drop,
-            dates=dates,
-            decimal=decimal,
-            encoding=encoding,
-            basket_lines=basket_lines,
-        )
+        shop = read(orders, products, bundles, bundle_orders)
         result = job.run(shop, out, model=model, top=top, rules=shop_rules, step=step)
     _print_result(shop, result, out)
 

@@ -1,7 +1,7 @@
 """`goeswith inspect`: what was understood of an export."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated
@@ -20,7 +20,9 @@ _FILES_NAMED = 5
 
 
 @app.command()
+@reading.with_options
 def inspect(
+    read: reading.Read,
     orders: reading.Orders = None,
     baskets: Annotated[
         bool, typer.Option("--baskets", help="Print each order and its items, as JSON Lines.")
@@ -28,29 +30,9 @@ def inspect(
     products: reading.Products = None,
     bundles: reading.Bundles = None,
     bundle_orders: reading.BundleOrders = None,
-    columns: reading.Columns = None,
-    keep: reading.Keep = None,
-    drop: reading.Drop = None,
-    dates: reading.Dates = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    basket_lines: reading.BasketLines = False,
 ) -> None:
     """Show how an export is understood, and where every row goes."""
-    read = partial(
-        reading.read_shop,
-        orders,
-        products,
-        bundles,
-        bundle_orders,
-        columns=columns,
-        keep=keep,
-        drop=drop,
-        dates=dates,
-        decimal=decimal,
-        encoding=encoding,
-        basket_lines=basket_lines,
-    )
+    read = partial(read, orders, products, bundles, bundle_orders)
     if not baskets:
         _print_summary(read())
         return
@@ -58,7 +40,7 @@ def inspect(
     for number, items in enumerate(_baskets(shop)):
         print_json(
             {
-                "order": (shop.orders.ids or ())[number] if shop.orders.ids else str(number + 1),
+                "order": shop.orders.ids[number] if shop.orders.ids else str(number + 1),
                 "items": items,
             }
         )
@@ -70,7 +52,7 @@ def inspect(
         note(sentence)
 
 
-def _read_for_baskets(read: Callable[..., "Shop"]) -> "Shop":
+def _read_for_baskets(read: reading.Read) -> "Shop":
     """Dates that could be read either way do not matter if the baskets come out the same."""
     from goeswith.ingest import AmbiguousDatesError
 

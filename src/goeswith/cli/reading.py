@@ -1,12 +1,17 @@
 """The options of every command that reads orders, and the call that turns them into a shop."""
 
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 if TYPE_CHECKING:
     from goeswith.data import Shop
+
+Read = Callable[..., "Shop"]
 
 Orders = Annotated[
     list[Path] | None,
@@ -59,7 +64,7 @@ BasketLines = Annotated[
 ]
 
 
-def read_shop(
+def _read_shop(
     orders: Orders = None,
     products: Products = None,
     bundles: Bundles = None,
@@ -73,7 +78,6 @@ def read_shop(
     encoding: Encoding = None,
     basket_lines: BasketLines = False,
 ) -> "Shop":
-    """A command declares its parameters with these names and types, and passes them on."""
     from goeswith.data import InputError
     from goeswith.ingest import read
 
@@ -96,3 +100,20 @@ def read_shop(
         encoding=encoding,
         basket_lines=basket_lines,
     )
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reading options. Its first parameter gets a reader that applies them."""
+    parameters = signature(_read_shop).parameters.values()
+    options = [option for option in parameters if option.kind is Parameter.KEYWORD_ONLY]
+    shown = [*list(signature(command).parameters.values())[1:], *options]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        read = partial(_read_shop, **{option.name: given.pop(option.name) for option in options})
+        command(read, **given)
+
+    # Typer builds its options from these two.
+    run.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in shown}
+    return run

@@ -18,7 +18,9 @@ def _day(text: str) -> typer.models.OptionInfo:
 
 
 @app.command()
+@reading.with_options
 def new(
+    read: reading.Read,
     out: Annotated[Path, typer.Option(metavar="STUDY", help="A new folder for the study.")],
     orders: reading.Orders = None,
     products: reading.Products = None,
@@ -50,13 +52,6 @@ def new(
     idle_minutes: Idle = None,
     completion_code: Code = None,
     seed: Annotated[int, typer.Option(min=0, help="For the draw.")] = 0,
-    columns: reading.Columns = None,
-    keep: reading.Keep = None,
-    drop: reading.Drop = None,
-    dates: reading.Dates = None,
-    decimal: reading.Decimal = None,
-    encoding: reading.Encoding = None,
-    basket_lines: reading.BasketLines = False,
 ) -> None:
     """Draw sessions from orders into a new study."""
     from goeswith.annotation.creation import Sample, create_study
@@ -82,17 +77,7 @@ def new(
     shop = None
     if source := products or (orders[0] if orders else None):
         images = images or source.parent
-        shop = reading.read_shop(
-            orders,
-            products,
-            columns=columns,
-            keep=keep,
-            drop=drop,
-            dates=dates,
-            decimal=decimal,
-            encoding=encoding,
-            basket_lines=basket_lines,
-        )
+        shop = read(orders, products)
         for text in shop.reading.notes:
             note(text)
     if judge:
