@@ -8,7 +8,7 @@ import numpy as np
 from goeswith.bundler import arguments
 from goeswith.bundler.describing import describe_all
 from goeswith.bundler.tasks import Tasks
-from goeswith.data import Bundle, Mask, Query
+from goeswith.data import Bundle, Indices, Mask, Query
 from goeswith.naming import Namer
 from goeswith.ranking import Recommendation
 
@@ -34,7 +34,7 @@ class Offer:
     ) -> list[Recommendation]:
         """Rank the candidates whose products are all available."""
         shop = self._shop
-        chosen = np.arange(len(shop.bundles))
+        chosen: Indices = np.arange(len(shop.bundles))
         if candidates is not None:
             chosen = arguments.numbers(candidates, shop.bundle_ids)
         if not available.all():

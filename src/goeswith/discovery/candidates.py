@@ -15,7 +15,7 @@ from goeswith.workers import map_parts
 # A set grows only by a product that this share of its orders hold too.
 MIN_RETENTION = 0.25
 # A set is tight when each product beyond its best-selling pair keeps this share of the orders.
-TIGHT_RETENTION = 0.7
+TIGHT_RETENTION = 0.65
 GROWTHS_PER_SET = 2
 PAIRS_PER_PRODUCT = 12
 # Bounds the memory that one part needs, in matrix entries.
@@ -117,7 +117,8 @@ def _test_and_grow(
     sets, chances = part
     holding = _in_all(sample.by_item, sets)
     votes, repeats = count_voices(holding, sample.voices)
-    passed = beyond_chance(np.diff(votes.indptr).astype(float), repeats, *chances.T, luck)
+    voices = np.diff(votes.indptr).astype(float)
+    passed = beyond_chance(voices, repeats, chances[:, 0], chances[:, 1], luck)
     sets, holding, votes = sets[passed], holding[passed], votes[passed]
 
     joint = (holding @ sample.baskets).multiply(_in_all(links, sets).astype(bool)).tocoo()

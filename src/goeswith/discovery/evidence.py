@@ -83,10 +83,10 @@ class Ledger:
         shares = _before(found.each, end) / max(self._orders.baskets.indptr[end], 1)
         rests = [rest[: rest.searchsorted(end)] for rest in found.rests]
         joiner = np.arange(len(rests)).repeat([len(rest) for rest in rests])
-        other_lines = self._sizes.take(np.concatenate(rests)) - (len(rests) - 1)
+        other_lines = self._sizes.take(np.concatenate(rests)) + (1.0 - len(rests))
         chances = chance_of_joining(other_lines, shares[joiner], (shares.sum() - shares)[joiner])
         # However large an order is, it can hold the product only once.
-        return np.bincount(joiner, np.minimum(chances, 1), len(rests))
+        return np.bincount(joiner, np.minimum(chances, 1), len(rests)).astype(float)
 
     def _backed(self, found: _Lookup, end: int) -> bool:
         """Whether, in the orders before `end`, the best-attached product joins beyond chance."""

@@ -12,8 +12,10 @@ from goeswith.discovery.candidates import Candidates
 from goeswith.discovery.sample import Sample
 from goeswith.discovery.shortlist import Shortlist
 
-# By size. A set beats its own subset when it keeps about two thirds of that subset's orders.
-SIZE_WORTH = {2: 1.0, 3: 1.5, 4: 2.4, 5: 3.9}
+# By size. A set beats its own subset when it keeps about 70% of that subset's orders.
+SIZE_WORTH = {2: 1.0, 3: 1.4, 4: 2.0, 5: 2.9}
+# For each product beyond a pair, so that a set that shoppers keep whole is listed whole.
+TIGHT_GAIN = 1.25
 # The best of many rare sets is partly luck: a set with this many voices counts for half.
 DOUBT = 10
 # What an order still counts for once a chosen bundle covers it.
@@ -22,7 +24,7 @@ COVERED_WEIGHT = 0.3
 REPEATED_THEME = 0.85
 REPEATED_PRODUCT = 0.7
 # What a pair still counts for once the list is all pairs, so that it gets fuller sets as well.
-REPEATED_PAIRS = 0.5
+REPEATED_PAIRS = 0.6
 # A set that shares a product and more than this share of its orders with a bundle is its fringe.
 SAME_ORDERS = 0.7
 
@@ -94,4 +96,6 @@ def _scales(level: Candidates, sample: Sample, boost: Floats) -> Floats:
     trust = level.excess * voices / (voices + DOUBT)
     # A set sells no better than its weakest product, whose trend is taken to go on.
     outlook = sample.trends[level.items].min(axis=1) ** 2
-    return trust * outlook * SIZE_WORTH[level.items.shape[1]] * boost[level.items].max(axis=1)
+    size = level.items.shape[1]
+    worth = SIZE_WORTH[size] * np.where(level.tight, TIGHT_GAIN ** (size - 2), 1)
+    return trust * outlook * worth * boost[level.items].max(axis=1)

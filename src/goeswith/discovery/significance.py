@@ -6,14 +6,16 @@ from goeswith.data import Floats, Indices, Mask, Sparse
 
 MIN_VOICES = 3
 MIN_LIFT = 1.5
-# How many of all a shop's pairs may pass by luck, on average.
-FALSE_PAIRS = 0.02
+# How many of a shop's pairs may pass by luck, by its number of products. Among few products a
+# pair's own orders raise its chance, which already makes the test stricter than it says.
+CATALOGUE_SIZES, FALSE_PAIRS = (15, 60), (0.4, 0.05)
 
 
 def luck_allowed(counts: Indices) -> float:
     """The largest p-value that counts, given how many pairs of products could have been tried."""
     products = np.count_nonzero(counts >= MIN_VOICES)
-    return FALSE_PAIRS / max(products * (products - 1) / 2, 10)
+    pairs = max(products * (products - 1) / 2, 50)
+    return float(np.interp(products, CATALOGUE_SIZES, FALSE_PAIRS) / pairs)
 
 
 def beyond_chance(
