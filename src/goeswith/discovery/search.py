@@ -17,7 +17,7 @@ SEEDS_PER_BUNDLE = 30
 FEWEST_SEEDS = 1500
 FEATURED_BOOST = 5.0
 # Owners can see collections for themselves; a set that is partly each kind is harder to sell.
-COLLECTION_APPEAL = 0.44
+COLLECTION_APPEAL = 0.42
 MIXED_APPEAL = 0.25
 INCOHERENT_APPEAL = 0.15
 

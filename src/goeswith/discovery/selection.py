@@ -17,14 +17,14 @@ SIZE_WORTH = {2: 1.0, 3: 1.4, 4: 2.0, 5: 2.9}
 # For each product beyond a pair, so that a set that shoppers keep whole is listed whole.
 TIGHT_GAIN = 1.25
 # The best of many rare sets is partly luck: a set with this many voices counts for half.
-DOUBT = 10
+DOUBT = 25
 # What an order still counts for once a chosen bundle covers it.
 COVERED_WEIGHT = 0.3
 # What a bundle still counts for after each earlier one with its theme, or with one of its products.
 REPEATED_THEME = 0.85
 REPEATED_PRODUCT = 0.7
 # What a pair still counts for once the list is all pairs, so that it gets fuller sets as well.
-REPEATED_PAIRS = 0.6
+REPEATED_PAIRS = 0.45
 # A set that shares a product and more than this share of its orders with a bundle is its fringe.
 SAME_ORDERS = 0.7
 
