@@ -26,7 +26,7 @@ def answers(model):
         model.complete(["TEA-POT"]),
         model.complete([], intent="yoga"),
         model.rank(items=["COF-DRP"]),
-        model.rank("C0007"),
+        model.rank("C0649"),
         model.explain(TEA),
         model.name(TEA),
         [(bundle, bundle.evidence) for bundle in model.discover()],

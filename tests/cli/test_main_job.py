@@ -137,10 +137,11 @@ def test_with_no_network_the_error_names_the_ways_out(cli, files, tmp_path):
 
 
 def test_a_result_of_format_1_opens_whole(cli, tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "result_format_1", tmp_path / "result")
+    folder = tmp_path / "result"
+    shutil.unpack_archive(Path(__file__).parent / "result_format_1.zip", folder)
     model = goeswith.load(folder)
     assert (len(model.shop.orders), len(model.shop.catalogue)) == (240, 67)
-    assert model.shop.customers.find("C0007") is not None
+    assert model.shop.customers.find("C0649") is not None
     assert [b.id for b in model.bundles] == [b["id"] for b in listing(folder)["bundles"]]
     assert {one.item for one in model.complete(["TEA-POT"], k=2)} == {"TEA-BWL", "TEA-JUG"}
     assert sorted(model.detect(TEA)[0].items) == TEA

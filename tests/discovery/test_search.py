@@ -35,6 +35,11 @@ def test_complements_lead_even_when_a_collection_sells_more():
     ]
 
 
+def test_a_set_that_shoppers_keep_whole_is_not_split_for_its_titles():
+    mixed = ["red", "blue", "pot"]
+    assert found(shop_with((mixed, 40), (["red", "pot"], 6))) == [set(mixed)]
+
+
 def test_a_product_that_seldom_joins_is_left_out():
     assert found(shop_with((["pot", "jug"], 60), (TEA, 6))) == [{"pot", "jug"}]
 

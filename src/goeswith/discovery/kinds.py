@@ -2,7 +2,7 @@
 
 from goeswith.data import Indices, Kind
 from goeswith.signals import TitleSignals
-from goeswith.text import same_sort
+from goeswith.text import Title, same_sort
 
 
 def sorts_in(items: Indices, titles: TitleSignals) -> list[list[int]]:
@@ -16,10 +16,21 @@ def sorts_in(items: Indices, titles: TitleSignals) -> list[list[int]]:
                 break
         else:
             sorts.append([item])
+    # Once two titles of one pattern are known to be designs, so are the others.
+    if 1 < len(sorts) < len(items) and _one_pattern([titles.parsed(item) for item in items]):
+        return [items.tolist()]
     return sorts
 
 
+def _one_pattern(titles: list[Title]) -> bool:
+    """Whether the titles differ in just one of three words or more, abbreviations aside."""
+    if len({len(title.words) for title in titles}) > 1 or len(titles[0].words) < 3:
+        return False
+    places = zip(*(title.words for title in titles), strict=True)
+    return sum(len({word[:4] for word in place}) > 1 for place in places) == 1
+
+
 def kind_of(sorts: list[list[int]]) -> Kind:
-    """A collection if most of its products are one sort of thing."""
+    """A collection if over two thirds of its products are one sort of thing."""
     sizes = [len(sort) for sort in sorts]
-    return "collection" if 2 * max(sizes) > sum(sizes) else "complement"
+    return "collection" if 3 * max(sizes) > 2 * sum(sizes) else "complement"
