@@ -13,23 +13,25 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import goeswith
 from goeswith.completion.blend import SHIPPED, Blend
 from goeswith.completion.shortlists import FEATURES
-from goeswith.completion.training import SHOWN, Lesson, label_lessons, train
+from goeswith.completion.training import SHOWN, Fold, Lesson, label_folds, train
 from goeswith.data import Catalogue, Orders, Shop, row_of
 from goeswith.evaluation import Generation, Plan
 from goeswith.evaluation.generation import is_generation
 from goeswith.evaluation.own_orders import LARGEST_CART
 from goeswith.signals import Signals
 from goeswith.text import open_encoder, parse_title
+from goeswith.workers import one_blas_thread
 
 STEPS, RATE = 7000, 0.01
 TRAINING_SHARE = 0.8
 FULL_SHOP_REPEATS = 5  # how much oftener a whole shop is drawn than a guise
 GUISES = ("lexical", "untitled", "categorised", "only categorised")
+# Each made-up shop's guise, and how many bundles lend it their titles.
+HABIT_SHOPS = (("plain", 4), ("lexical", 5), ("plain", 10), ("lexical", 25), ("plain", 150))
 
 
 def in_guise(shop: Shop, guise: str = "plain") -> Signals:
@@ -66,7 +68,7 @@ def cart_lesson(
         earlier = replace(earlier, times=None)
     soon = np.flatnonzero((later.sizes > 1) & (later.sizes <= LARGEST_CART))[:1400]
     carts = [rng.permutation(row_of(later.baskets, order))[: SHOWN + 1] for order in soon.repeat(2)]
-    return Lesson.of(in_guise(replace(shop, orders=earlier), guise), carts, rng)
+    return Lesson.of(Fold.of(in_guise(replace(shop, orders=earlier), guise), carts, rng))
 
 
 def order_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
@@ -82,13 +84,13 @@ def order_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
 
 
 def bundle_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
-    for lesson in label_lessons(in_guise(shop), 4, rng):
+    for lesson in map(Lesson.of, label_folds(in_guise(shop), 4, rng)):
         yield from [lesson] * 2
     for guise in ("lexical", "categorised", "untitled"):
-        yield next(label_lessons(in_guise(shop, guise), 2, rng))
+        yield Lesson.of(next(label_folds(in_guise(shop, guise), 2, rng)))
     bundles = [row_of(shop.bundle_items, bundle) for bundle in range(len(shop.bundles))]
     bare = Shop(catalogue=shop.catalogue, orders=Orders.of([], len(shop.catalogue)))
-    yield Lesson.of(in_guise(bare), bundles, rng)
+    yield Lesson.of(Fold.of(in_guise(bare), bundles, rng))
 
 
 def habit_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
@@ -96,7 +98,7 @@ def habit_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
 
     The real shops hold too few such pairs to show that repeated orders outweigh a like title.
     """
-    for guise, size in (("plain", 8), ("lexical", 25), ("plain", 150)):
+    for guise, size in HABIT_SHOPS:
         chosen = [shop.bundles[at].items for at in rng.choice(len(shop.bundles), size, False)]
         ids = sorted({item for items in chosen for item in items})
         titles = [shop.catalogue.titles[item] for item in shop.catalogue.ids.numbers(ids)]
@@ -105,8 +107,8 @@ def habit_lessons(shop: Shop, rng: np.random.Generator) -> Iterator[Lesson]:
         repeated = [habit for habit in habits for _ in range(rng.geometric(0.12))]
         stray = [rng.choice(len(ids), rng.integers(1, 4)) for _ in range(rng.integers(size * 20))]
         made_up = Shop(catalogue=catalogue, orders=Orders.of(repeated + stray, len(ids)))
-        sets = [*map(catalogue.ids.numbers, chosen), *repeated[::2]]
-        yield Lesson.of(in_guise(made_up, guise), sets, rng)
+        sets = [*map(catalogue.ids.numbers, chosen), *repeated]
+        yield Lesson.of(Fold.of(in_guise(made_up, guise), sets, rng))
 
 
 def main() -> None:
@@ -129,5 +131,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1, "blas"):  # the same weights on any number of cores
+    with one_blas_thread():  # the same weights on any number of cores
         main()

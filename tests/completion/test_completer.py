@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from goeswith.completion import BlendedCompleter
 from goeswith.store.state import read_state, write_state
+from goeswith.text import open_encoder
 from tests.completion.shops import TITLES, Asker, habits
+from tests.review.corner_shop import corner_shop
 from tests.shops import make_shop
 
 PLANTED = [["torch", "cells"], ["pen", "ink"], ["teapot", "soap", "kite"]]
@@ -28,14 +30,37 @@ def test_finds_planted_habits_whatever_the_titles_say(titled, orders):
     assert shop.items("teapot", "soap")[0] == "kite"
 
 
+@pytest.fixture(params=["lexical", "minilm"])
+def encoder(request):
+    return (
+        request.getfixturevalue("minilm") if request.param == "minilm" else open_encoder("lexical")
+    )
+
+
+def test_products_in_most_of_its_orders_come_before_a_like_title(encoder):
+    offered = Asker(corner_shop(), encoder).items("pot", k=3)
+    assert set(offered[:2]) == {"jug", "bowl"}
+    assert offered[2] == "tray"
+
+
+@pytest.mark.parametrize("orders", [20, 40, 100])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_quiet_year_of_orders_outweighs_like_titles(encoder, orders, seed):
+    titles = TITLES | {"tray": "Regency Tea Tray", "cup": "Regency Teacup"}
+    baskets = habits(titles, [["teapot", "kite"], ["pen", "soap", "socks"]], orders, seed)
+    shop = Asker(make_shop(titles, baskets, days=np.linspace(0, 364, orders)), encoder)
+    assert shop.items("teapot")[0] == "kite"
+    assert shop.items("kite")[0] == "teapot"
+
+
 def test_a_best_seller_does_not_bury_a_true_partner():
     baskets = [[*basket, "socks"] if n % 5 < 2 else basket for n, basket in enumerate(BASKETS)]
     assert Asker(make_shop(TITLES, baskets)).items("torch")[0] == "cells"
 
 
 def test_recent_habits_outweigh_old_ones():
-    baskets = [["pen", "kite"]] * 30 + [["pen", "soap"]] * 20
-    days = [0] * 30 + [300] * 20
+    baskets = [["pen", "kite"]] * 150 + [["pen", "soap"]] * 100
+    days = [0] * 150 + [300] * 100
     assert Asker(make_shop(TITLES, baskets)).items("pen")[0] == "kite"
     assert Asker(make_shop(TITLES, baskets, days=days)).items("pen")[0] == "soap"
 

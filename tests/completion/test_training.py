@@ -6,7 +6,7 @@ import pytest
 from goeswith.completion import shortlists
 from goeswith.completion.blend import Blend
 from goeswith.completion.shortlists import CONTEXT, FEATURES, Shortlists
-from goeswith.completion.training import label_lessons
+from goeswith.completion.training import Lesson, label_folds
 from goeswith.signals import Signals
 from tests.completion.shops import TITLES, Asker, habits
 from tests.shops import make_shop
@@ -37,7 +37,7 @@ def test_a_bundle_is_no_evidence_in_its_own_lesson():
     pairs = [[f"a{n}", f"b{n}"] for n in range(9)]
     titles = {item: "" for pair in pairs for item in pair}
     shop = make_shop(titles, pairs, bundles=[(pair, "", n) for n, pair in enumerate(pairs)])
-    lessons = list(label_lessons(Signals(shop), 3, np.random.default_rng(0)))
+    lessons = list(map(Lesson.of, label_folds(Signals(shop), 3, np.random.default_rng(0))))
     assert [len(lesson.cases) for lesson in lessons] == [6, 6, 6]
     for lesson in lessons:
         for (shown,), _ in lesson.cases:

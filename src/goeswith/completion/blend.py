@@ -1,6 +1,6 @@
 """A small network that turns the evidence on a pair of products into the weight of their link."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -12,14 +12,15 @@ from goeswith.data import Floats
 
 SHIPPED = Path(__file__).with_name("blend.npz")
 _HIDDEN = (32, 16)
+_DECAY = 0.02
 
 
 @dataclass(frozen=True)
 class Blend:
     """It corrects the first feature, a rough score, so that untrained it is already of use.
 
-    More evidence never lowers a weight, however unlike the training shops a shop is: even hidden
-    units only rise with evidence, odd ones only fall, and `constrain` keeps the signs that way.
+    Under `constrain`, more evidence never lowers a weight, however unlike the training shops a
+    shop is: even hidden units only rise with evidence, and odd ones only fall.
     """
 
     layers: Sequence[Floats]  # the last column of each is its bias
@@ -67,6 +68,27 @@ class Blend:
             if depth:
                 slopes = (self.layers[depth][:, :-1].T @ slopes) * (inputs > 0)
         return gradients[::-1]
+
+    def descended(
+        self,
+        gradients: Callable[[Self], list[Floats]],
+        steps: int,
+        rate: float,
+        free: int | None = None,
+    ) -> Self:
+        """A copy after some steps of AdamW, with its signs constrained if `free` is given."""
+        blend = type(self)([layer.copy() for layer in self.layers])
+        moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in blend.layers]
+        for step in range(1, steps + 1):
+            parts = zip(blend.layers, gradients(blend), moments, strict=True)
+            for layer, gradient, (mean, square) in parts:
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient**2 - square)
+                move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+                layer -= rate * (1 - step / steps) * (move + _DECAY * layer)
+            if free is not None:
+                blend.constrain(free)
+        return blend
 
 
 def _directions(units: int) -> Floats:

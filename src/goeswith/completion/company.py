@@ -8,6 +8,7 @@ from goeswith.signals import Signals
 
 # The ages, in days, at which an order counts half: for lasting habits, and for what sells now.
 _LASTING_DAYS, _CURRENT_DAYS, _LATEST_DAYS = 45, 14, 4
+_ORDERS_TO_AGE_A_DAY = 2
 _NEW_FOR_DAYS = 30
 _SMALL_ORDER = 12
 HUGE_ORDER = 100  # larger ones make most of the pairs, and say least about any
@@ -23,7 +24,9 @@ class Company:
 
     def __init__(self, signals: Signals) -> None:
         orders, baskets = signals.orders, signals.shop.orders.baskets
-        sizes, ages = signals.shop.orders.sizes, orders.ages
+        sizes = signals.shop.orders.sizes
+        # A quiet shop can't afford to forget: an order ages only as later ones take its place.
+        ages = np.minimum(orders.ages, np.arange(len(sizes))[::-1] / _ORDERS_TO_AGE_A_DAY)
         smallness = 10 / (np.maximum(sizes, 2) + 8)
         lasting = smallness / (1 + ages / _LASTING_DAYS)
         small = (sizes <= _SMALL_ORDER) * (2 / np.maximum(sizes, 2)) ** 1.5
@@ -44,10 +47,10 @@ class Company:
         self._ordinary, self._by_item, self._baskets = ~huge, orders.by_item, baskets
         self._bundles = signals.shop.bundle_items
         self._bundles_by_item = sparse.csr_array(self._bundles.T)
-        self._counts = orders.counts.astype(np.float32)
+        self.counts = orders.counts.astype(np.float32)
         # For each product: the other lines of its orders, as a share of all other products' lines.
         others = orders.by_item @ (sizes - 1).astype(np.float32)
-        self._exposure = others / np.maximum(baskets.nnz - self._counts, 1)
+        self._exposure = others / np.maximum(baskets.nnz - self.counts, 1)
 
     def shared(self, rows: Indices) -> list[Sparse]:
         """These products by all products: ordinary orders, small orders and labelled bundles."""
@@ -71,7 +74,7 @@ class Company:
 
     def expected(self, rows: Indices, partners: Indices) -> Floats:
         """The orders that pairs would share by chance, given the sizes of the first's orders."""
-        return self._exposure[rows, None] * self._counts[partners]
+        return self._exposure[rows, None] * self.counts[partners]
 
     def popularity(self) -> Floats:
         """For each way of weighing sales, the log of each product's over the shop's usual."""

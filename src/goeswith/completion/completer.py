@@ -4,17 +4,15 @@ from typing import Self
 
 import numpy as np
 
+from goeswith.completion.fitting import fitted_state
 from goeswith.completion.intents import Fit, Intents
-from goeswith.completion.links import Links
-from goeswith.completion.lookalikes import Lookalikes
 from goeswith.completion.protocol import Suggestion
 from goeswith.completion.reasons import Reasons
 from goeswith.completion.scorer import Scorer
-from goeswith.completion.shortlists import Shortlists
-from goeswith.completion.training import blend_for
 from goeswith.data import Floats, Indices, Query, State
 from goeswith.signals import Signals
 from goeswith.text import same_sort
+from goeswith.workers import one_blas_thread
 
 _GROWTH_CHOICES = 30
 _REPEAT_SHARE = 0.1  # what is left of a score for each product of that sort in the bundle
@@ -30,20 +28,8 @@ class BlendedCompleter:
         self.seed, self.shipped = seed, shipped
 
     def fit(self, signals: Signals) -> Self:
-        from threadpoolctl import threadpool_limits
-
-        # BLAS's own threads change how sums round, so blocks of products get the threads instead.
-        with threadpool_limits(1, "blas"):
-            shortlists = Shortlists(signals)
-            blend = blend_for(signals, self.shipped, np.random.default_rng(self.seed))
-            links = Links.of(shortlists, blend)
-        state = {
-            "links": links.state(),
-            "lookalikes": vars(Lookalikes.of(signals)),
-            "products": shortlists.variants.products,
-            "popularity": shortlists.popularity,
-            "sales": signals.orders.counts,
-        }
+        with one_blas_thread():  # blocks of products get the threads instead
+            state = fitted_state(signals, self.shipped, np.random.default_rng(self.seed))
         return self.restore(signals, state)
 
     def state(self) -> State:
@@ -72,7 +58,7 @@ class BlendedCompleter:
         links = self._scorer.links
         allowed = np.zeros(len(self._ids), bool)
         allowed[candidates] = True
-        weights = links.weights[items] * allowed[links.partners[items]]
+        weights = self._scorer.alone(items) * allowed[links.partners[items]]
         best = np.argsort(-weights, kind="stable")[:, :k]
         tables = (table[items] for table in (links.partners, links.grounds, links.orders))
         columns = (np.take_along_axis(t, best, axis=1).tolist() for t in (weights, *tables))

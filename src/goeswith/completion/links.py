@@ -44,6 +44,10 @@ class Links:
     def restore(cls, state: State) -> Self:
         return cls(**state | {"weights": state["weights"].astype(np.float32)})
 
+    def proven(self, cart: Indices) -> Indices:
+        """The partners whose link from the cart rests on repeated orders."""
+        return self.partners[cart][(self.orders[cart] > 1) & (self.grounds[cart] == ORDERS)]
+
     def heaviest(self, cart: Indices, items: Indices) -> tuple[Indices, Indices, Indices]:
         """Each item's heaviest link from the cart: where it starts, its ground and its orders."""
         partners = self.partners.take(cart, axis=0).ravel()

@@ -22,7 +22,8 @@ class Resemblance:
 
     def __init__(self, signals: Signals) -> None:
         titles = signals.titles
-        self.vectors = _adapted(titles.vectors, titles.titled, _teaching_baskets(signals))
+        self.baskets = _teaching_baskets(signals)
+        self.vectors = _adapted(titles.vectors, titles.titled, self.baskets)
         self._terms = (titles.words, titles.letters, titles.categories)
 
     def cosines(self, rows: Indices, columns: Indices) -> list[Floats]:

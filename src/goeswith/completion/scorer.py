@@ -5,6 +5,7 @@ import numpy as np
 from goeswith.completion.intents import Fit
 from goeswith.completion.links import LEAST_WEIGHT, Links
 from goeswith.completion.lookalikes import Lookalikes
+from goeswith.completion.rescorer import Rescorer
 from goeswith.data import Floats, Indices, State, top_k
 from goeswith.signals import TitleSignals
 
@@ -20,12 +21,13 @@ class Scorer:
         self.lookalikes = Lookalikes(**state["lookalikes"])
         self.products: Indices = state["products"]  # equal for variants of one product
         self._popularity: Floats = state["popularity"]
+        self._rescorer = Rescorer.restore(state["rescorer"]) if "rescorer" in state else None
         self._titles = titles
         self._barred: dict[int, Indices] = {}
 
     def scores(self, cart: Indices, fit: Fit | None) -> Floats:
         """For every product. Those that nothing ties to the cart come after all the others."""
-        totals = self._tied(cart)
+        totals = self.tied(cart)
         np.maximum(totals, LEAST_WEIGHT / 2 * self._hunches(cart), out=totals, where=totals >= 0)
         if fit is None:
             return totals
@@ -37,7 +39,7 @@ class Scorer:
     ) -> tuple[Indices, Floats]:
         """The k best candidates and their scores, without reading titles where links suffice."""
         if fit is None:
-            totals = self._tied(cart).take(candidates)
+            totals = self.tied(cart).take(candidates)
             (tied,) = (totals > LEAST_WEIGHT / 2).nonzero()
             if len(tied) >= k:
                 best = tied[top_k(totals[tied], k)]
@@ -53,7 +55,7 @@ class Scorer:
         items, chances = self.lookalikes.pull(cart.tolist())
         return items, chances * (_LOOKALIKE_WEIGHT * len(cart))
 
-    def _tied(self, cart: Indices) -> Floats:
+    def tied(self, cart: Indices) -> Floats:
         """For every product, the summed weight of what ties it to the cart."""
         items, weights = self.pulled(cart)
         items = np.concatenate([self.links.partners.take(cart, axis=0).ravel(), items])
@@ -61,7 +63,17 @@ class Scorer:
         totals = np.bincount(items, weights, len(self.products)).astype(float, copy=False)
         for item in cart.tolist():
             totals[self._barred_by(item)] = -np.inf
+        if self._rescorer:
+            self._rescorer.reorder(cart, totals, self.links.proven(cart))
         return totals
+
+    def alone(self, items: Indices) -> Floats:
+        """For each product alone in a cart, the scores of its partners; 0 for a mere variant."""
+        weights = self.links.weights[items]
+        if self._rescorer:
+            for row, cart in zip(weights, items[:, None], strict=True):
+                row[:] = self.tied(cart)[self.links.partners[cart[0]]].clip(0)
+        return weights
 
     def _hunches(self, cart: Indices) -> Floats:
         """Between 0 and 1, by likeness to the cart and by sales."""

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from goeswith.completion.company import Company
 from goeswith.completion.resemblance import Resemblance
@@ -23,9 +24,10 @@ _ROWS_PER_BLOCK = 128
 _PARTNERS = 96
 _OUTSIDERS = 16  # how many partners each kind of tie may bring from outside the neighbourhood
 _CROWD_SIZES = (1, 8, 32)
+_NEIGHBOURS = 24
 # The last features, which may count either way: all that describes a row's own product, and the
 # partner's sureness, newness and crowds.
-FEATURES, CONTEXT = 50, 21
+FEATURES, CONTEXT = 51, 21
 # Budgets that keep time and memory in step with a large catalogue's size.
 _MOST_PAIRS = 8_000_000
 _MOST_COMPARISONS = 300_000_000
@@ -71,7 +73,8 @@ class Shortlists:
         """Features by `rows` by partners. None grows with the size of the shop."""
         partners = self.partners[rows]
         lasting, small, orders, bundles = (self.evidence[name][rows] for name in _COUNTS)
-        lift = (orders + 1) / (self.company.expected(rows, partners) + 1)
+        expected = self.company.expected(rows, partners)
+        lift = (orders + 1) / (expected + 1)
         features: list[Floats | Mask] = [self.evidence[name][rows] for name in _MEASURES]
         features += self._traits.shared(rows, partners)
         for shared, sales in zip((lasting, small), self.company.sales, strict=False):
@@ -83,11 +86,21 @@ class Shortlists:
             orders > 0,
             np.log1p(orders.clip(0, 50)) / 2,
             np.log(lift).clip(-2, 3) / 2 * (orders > 0),
+            4 * (orders - expected - 1).clip(0) / (self.company.counts[rows, None] + 2),
             np.minimum(bundles, 2),
             *self._products.take(partners, axis=1),
             *np.broadcast_to(self._products[:, rows, None], (len(self._products), *partners.shape)),
         ]
         return np.array(features, np.float32)
+
+    def neighbours(self) -> Sparse:
+        """Products by products: the likeness of those partners whose titles are nearest."""
+        alike = _alike(*(self.evidence[name].astype(np.float32) for name in Resemblance.COSINES))
+        nearest = np.argsort(-alike, kind="stable")[:, :_NEIGHBOURS]
+        weights, columns = (np.take_along_axis(t, nearest, 1) for t in (alike, self.partners))
+        starts = np.arange(len(alike) + 1) * nearest.shape[1]
+        parts = weights.clip(0).ravel(), columns.ravel(), starts
+        return sparse.csr_array(parts, shape=(len(alike), len(alike)))
 
     def _fill(self, rows: Indices, group: Indices, resemblance: Resemblance) -> None:
         """Choose these products' partners by a rough score, and keep the evidence on them."""

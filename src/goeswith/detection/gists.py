@@ -6,6 +6,7 @@ import numpy as np
 
 from goeswith.data import Floats, Indices
 from goeswith.signals import TitleSignals
+from goeswith.signals.axes import principal_axes
 from goeswith.text.tfidf import unit_rows
 
 # What these unrelated titles share is the encoder's own bias. Their mean vector is taken off every
@@ -29,13 +30,6 @@ def encoder_centre(titles: TitleSignals) -> Floats:
     if not titles.titled.any():
         return np.zeros(titles.vectors.shape[1], np.float32)
     return titles.encoder.encode(_ANCHORS).mean(axis=0)
-
-
-def principal_axes(vectors: Floats, most: int) -> Floats:
-    """The directions in which the vectors are longest, longest first."""
-    precise = vectors.astype(np.float64)
-    lengths, axes = np.linalg.eigh(precise.T @ precise)
-    return axes[:, lengths > 1e-4][:, ::-1][:, :most].astype(np.float32)
 
 
 class Gists:

@@ -7,12 +7,13 @@ import numpy as np
 from goeswith.data import Floats, Indices, InputError
 from goeswith.detection.affinity import Affinity, VectorPairs, habits, shared_intent
 from goeswith.detection.carts import CartMeasures
-from goeswith.detection.gists import encoder_centre, principal_axes
+from goeswith.detection.gists import encoder_centre
 from goeswith.detection.lessons import Lesson, labelled_sessions, lessons_of
 from goeswith.detection.network import Examples, Network, train_network
 from goeswith.detection.subsets import candidates_in
 from goeswith.detection.weights import Correction, Weights, pair_logits, probabilities
 from goeswith.signals import Signals
+from goeswith.signals.axes import principal_axes
 from goeswith.signals.pairs import pairs_of
 
 DIMENSIONS = 160
