@@ -33,16 +33,13 @@ def _time_mlxtend(baskets: sparse.csr_array) -> float:
 
 
 def _time_rusket(baskets: sparse.csr_array) -> float:
-    """The quicker of its two miners."""
+    """Its FP-growth, which is many times quicker than its Eclat on Online Retail."""
     import rusket
 
-    times = []
-    for mine in (rusket.eclat, rusket.fpgrowth):
-        table = one_hot(baskets)
-        start = time.perf_counter()
-        mine(table, min_support=0.002, max_len=MAX_ITEMS)
-        times.append(time.perf_counter() - start)
-    return min(times)
+    table = one_hot(baskets)
+    start = time.perf_counter()
+    rusket.fpgrowth(table, min_support=0.002, max_len=MAX_ITEMS)
+    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -1,12 +1,23 @@
 """The commands, in the order that help lists them."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from goeswith import __version__
+from goeswith.cli import (
+    annotate,
+    ask,
+    batch,
+    bench,
+    data,
+    discover,
+    export,
+    inspect,
+    review,
+    serve,
+    study,
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -32,7 +43,5 @@ def _goeswith(
     """Named, explained and priced product bundles from a shop's order export."""
 
 
-_MODULES = "discover inspect ask serve review export batch annotate bench study data"
-for _name in _MODULES.split():
-    if find_spec(f"goeswith.cli.{_name}"):
-        app.add_typer(import_module(f"goeswith.cli.{_name}").app)
+for _module in (discover, inspect, ask, serve, review, export, batch, annotate, bench, study, data):
+    app.add_typer(_module.app)
