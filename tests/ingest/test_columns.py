@@ -152,3 +152,15 @@ def test_a_name_that_goes_with_the_code_is_a_title(shop_of):
 def test_a_total_of_the_whole_order_is_not_a_price(shop_of):
     shop = shop_of("order,sku,total\n1,A,30\n1,B,30\n2,A,45\n2,C,45\n")
     assert shop.orders.revenue is None
+
+
+def test_woocommerces_line_counter_is_no_product_even_without_titles(shop_of):
+    shop = shop_of("Order Number,SKU,Item #,Item Cost\n1,JAM,1,3\n1,,2,4\n1,TEA,3,4\n")
+    assert baskets(shop) == [["JAM", "TEA"]]
+
+
+@pytest.mark.parametrize("saved", ["8 841", "8,841", "8.841"])
+def test_an_order_number_with_a_thousands_mark_is_the_same_order(tmp_path, saved):
+    (tmp_path / "a.csv").write_text("order;item\n8841;jam\n8841;tea\n")
+    (tmp_path / "b.csv").write_text(f"order;item\n{saved};jam\n{saved};tea\n")
+    assert baskets(read(tmp_path)) == [["jam", "tea"]]

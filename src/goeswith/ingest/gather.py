@@ -20,6 +20,7 @@ from goeswith.ingest.words.headers import BUYER_PARTS
 _FREE_TEXT = ("item", "title", "description", "name", "intent", "option1", "option2", "option3")
 _CODES = ("sku", "product_id")
 _IDS = ("order", "reverses", "sku", "product_id", "item", "parent", "customer", "bundle")
+_GROUPED = r"^[1-9]\d{0,2}(?:[ ,.']\d{3})+$"
 _SPACE = " \t\n\r\0\ufeff\u200b\u3000"
 
 
@@ -106,7 +107,14 @@ def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
 
 
 def _undo_spreadsheet(ids: Column, part: str) -> Column:
-    """Ids that a program took for numbers: 17850.0 can be mended, 5.81E+12 cannot."""
+    """Ids that a program took for numbers: 17850.0 and 17,850 can be mended, 5.81E+12 cannot."""
+    if part in ("order", "reverses") and ids.values.str.contains(_GROUPED).any():
+        # Or an order would count twice, were it also in a file that was saved another way.
+        ids = ids.recode(
+            pl.when(CELL.str.contains(_GROUPED))
+            .then(CELL.str.replace_all(r"\D", ""))
+            .otherwise(CELL)
+        )
     numbers = ids.values.filter(ids.values.str.contains(r"^\d+(?:[.,]\d+(?:[eE]\+\d+)?)?$"))
     if numbers.str.contains(r"^\d[.,]\d{1,8}E\+\d+$").any():
         raise InputError(

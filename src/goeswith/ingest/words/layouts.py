@@ -38,7 +38,7 @@ ORDER_LAYOUTS = (
     ),
     Layout(
         "WooCommerce orders",
-        ("itemname", "itemcost|quantityrefund|emailbilling"),
+        ("itemname|sku", "itemname|itemno", "itemcost|quantityrefund|emailbilling"),
         {"product_id": "productid", "customer": "customeruserid|customerid"},
         _WOO_ZEROS,
     ),
