@@ -32,6 +32,11 @@ def map_parts(function: Callable[..., T], parts: Iterable[Any], *shared: Any) ->
         yield futures.pop(0).result()
 
 
+def in_runs(things: Any, length: int) -> Iterator[Any]:
+    """Consecutive slices of a sequence or array; the last may be shorter."""
+    return (things[start : start + length] for start in range(0, len(things), length))
+
+
 def one_blas_thread() -> AbstractContextManager[object]:
     """More threads change how sums round, and on a busy machine they wait for each other."""
     return _blas().limit(limits=1)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,12 +15,11 @@ from goeswith.data import Bundle, Indices, InputError
 from goeswith.ranking import BlendedRanker
 from goeswith.review import Review
 from goeswith.review.appraiser import unavailable
-from goeswith.workers import map_parts
+from goeswith.workers import in_runs, map_parts
 
 PRODUCTS_A_PART = 1000
 CUSTOMERS_A_PART = 5000
 
-T = TypeVar("T")
 # For each one asked about, the ids offered, with their scores and reasons.
 _Offers = list[list[tuple[str, float, str]]]
 
@@ -37,7 +36,7 @@ def for_products(review: Review, k: int = 10) -> Table:
     titles = dict(zip(catalogue.ids, catalogue.titles, strict=True))
 
     def rows() -> Iterator[Rows]:
-        parts = _in_parts(on_sale.tolist(), PRODUCTS_A_PART)
+        parts = list(in_runs(on_sale.tolist(), PRODUCTS_A_PART))
         scored = map_parts(_suggest, parts, model.completer, k + spare, on_sale)
         for part, offers in zip(parts, scored, strict=True):
             yield [
@@ -73,7 +72,7 @@ def for_customers(
         return _details(on_offer[id_], review)
 
     def rows() -> Iterator[Rows]:
-        ids = _in_parts(customers, CUSTOMERS_A_PART)
+        ids = list(in_runs(customers, CUSTOMERS_A_PART))
         numbers = [[model.shop.customers.find(id_) for id_ in part] for part in ids]
         scored = map_parts(_recommend, numbers, model.ranker, k, candidates)
         for part in zip(ids, numbers, scored, strict=True):
@@ -94,10 +93,6 @@ def _details(bundle: Bundle, review: Review) -> tuple[str, str, str, float | Non
         return bundle.id, bundle.name, items, None
     entry = review[bundle.id]
     return entry.id, entry.name, items, entry.price.suggested if entry.price else None
-
-
-def _in_parts(things: Sequence[T], size: int) -> list[Sequence[T]]:
-    return [things[start : start + size] for start in range(0, len(things), size)]
 
 
 def _suggest(

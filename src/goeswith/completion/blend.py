@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from goeswith.data import Floats
+from goeswith.signals.adam import Adam
 
 SHIPPED = Path(__file__).with_name("blend.npz")
 _HIDDEN = (32, 16)
@@ -78,13 +79,9 @@ class Blend:
     ) -> Self:
         """A copy after some steps of AdamW, with its signs constrained if `free` is given."""
         blend = type(self)([layer.copy() for layer in self.layers])
-        moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in blend.layers]
+        adam = Adam(blend.layers, forgetting=0.01)
         for step in range(1, steps + 1):
-            parts = zip(blend.layers, gradients(blend), moments, strict=True)
-            for layer, gradient, (mean, square) in parts:
-                mean += 0.1 * (gradient - mean)
-                square += 0.01 * (gradient**2 - square)
-                move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+            for layer, move in zip(blend.layers, adam.moves(gradients(blend)), strict=True):
                 layer -= rate * (1 - step / steps) * (move + _DECAY * layer)
             if free is not None:
                 blend.constrain(free)

@@ -12,7 +12,7 @@ from goeswith.data import GUEST, Evidence, Floats, Indices, row_of
 from goeswith.discovery.significance import MIN_VOICES, beyond_chance, luck_allowed
 from goeswith.signals import OrderSignals
 from goeswith.signals.chance import chance_of_joining, holds
-from goeswith.workers import map_parts
+from goeswith.workers import in_runs, map_parts
 
 EARLIER_SHARE = 0.8
 # A bundle sells in a month when it has this much of its usual share of orders then.
@@ -39,7 +39,7 @@ class Ledger:
         self._sizes = signals.orders.sizes
 
     def evidence_for_all(self, sets: Sequence[Indices]) -> list[Evidence]:
-        parts = (sets[at : at + SETS_PER_PART] for at in range(0, len(sets), SETS_PER_PART))
+        parts = in_runs(sets, SETS_PER_PART)
         return [evidence for part in map_parts(_evidence_for, parts, self) for evidence in part]
 
     def evidence(self, items: Indices) -> Evidence:

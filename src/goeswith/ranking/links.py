@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from goeswith.data import Floats, Indices, Sparse
+from goeswith.workers import in_runs
 
 CELLS_AT_ONCE = 500_000
 STRONGEST = 300  # links kept for each row
@@ -46,8 +47,7 @@ def whole(rows: Sparse, members: Sparse) -> Sparse:
 
 def in_parts(rows: Indices, width: int) -> Iterator[Indices]:
     """These rows in runs so short that a dense table `width` wide stays small."""
-    step = max(CELLS_AT_ONCE // max(width, 1), 1)
-    return (rows[start : start + step] for start in range(0, len(rows), step))
+    return in_runs(rows, max(CELLS_AT_ONCE // max(width, 1), 1))
 
 
 def cosines(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from goeswith.data import Floats
+from goeswith.signals.adam import Adam
 
 HIDDEN = 96
 LISTS_A_STEP = 64
@@ -80,17 +81,14 @@ def train(lessons: Lessons, start: Mapping[str, float], rng: np.random.Generator
         np.array([start.get(name, 0) for name in lessons.names], np.float32) * spread,
     ]
     network = Network(lessons.names, sample.min(axis=0), sample.max(axis=0), *weights)
-    momenta, squares = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
+    adam = Adam(weights, forgetting=0.001)
     order = np.concatenate([rng.permutation(count) for _ in range(EPOCHS)])
     batches = np.array_split(order, max(len(order) // LISTS_A_STEP, 1))
     for step, lists in enumerate(batches, 1):
         clues = (some_made_new(lessons.clues[lists]) - mean) / spread
         slopes = network.slopes(clues, lessons.wanted[lists], lessons.offsets[lists])
         rate = RATE * (1 - (step - 1) / len(batches))
-        for weight, slope, momentum, square in zip(weights, slopes, momenta, squares, strict=True):
-            momentum += 0.1 * (slope - momentum)
-            square += 0.001 * (slope**2 - square)
-            move = momentum / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        for weight, move in zip(weights, adam.moves(slopes), strict=True):
             weight -= rate * (move + DECAY * weight)
     # It learned on standardised clues. With that folded in, it takes them as they come.
     hidden = network.hidden / spread[:, None]

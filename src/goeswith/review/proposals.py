@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from goeswith.bundler.backtest import Backtest
-from goeswith.data import InputError
 from goeswith.discovery import Rules
 from goeswith.review.entry import Entry
+from goeswith.store.folder import damaged, too_new
 
 FILE = "bundles.json"
 FORMAT = 1
@@ -44,7 +44,5 @@ class Proposals:
         except FileNotFoundError:
             return None
         except (ValueError, KeyError, TypeError):
-            raise InputError(
-                f"The result in {folder} is damaged: run `goeswith discover` to remake it."
-            ) from None
-        raise InputError(f"{folder} was written by a newer goeswith: upgrade to open it.")
+            raise damaged(folder) from None
+        raise too_new(folder)

@@ -65,7 +65,7 @@ def stamp(folder: str | Path) -> str:
     try:
         manifest = json.loads((Path(folder) / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
-            raise InputError(f"{folder} was written by a newer goeswith: upgrade to open it.")
+            raise too_new(folder)
         if _MODEL.fullmatch(manifest["model"]):
             return str(manifest["model"])
     except (FileNotFoundError, NotADirectoryError):
@@ -86,9 +86,15 @@ def read_model(folder: str | Path) -> State:
     except (FileNotFoundError, ValueError, EOFError) as error:
         if stamp(folder) != name:  # another run replaced it while it was being read
             return read_model(folder)
-        raise InputError(
-            f"The result in {folder} is damaged: run `goeswith discover` to remake it."
-        ) from error
+        raise damaged(folder) from error
+
+
+def damaged(folder: str | Path) -> InputError:
+    return InputError(f"The result in {folder} is damaged: run `goeswith discover` to remake it.")
+
+
+def too_new(folder: str | Path) -> InputError:
+    return InputError(f"{folder} was written by a newer goeswith: upgrade to open it.")
 
 
 def _refuse_to_overwrite(draft: Draft) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from goeswith.data import Floats
+from goeswith.workers import in_runs
 
 _KEYS_PER_QUERY = 900  # below SQLite's smallest limit on parameters
 
@@ -45,8 +46,7 @@ class VectorCache:
     def _read(self, keys: list[int]) -> dict[int, bytes]:
         found: dict[int, bytes] = {}
         with closing(self._connect()) as db:
-            for start in range(0, len(keys), _KEYS_PER_QUERY):
-                some = keys[start : start + _KEYS_PER_QUERY]
+            for some in in_runs(keys, _KEYS_PER_QUERY):
                 marks = ",".join("?" * len(some))
                 found.update(db.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", some))
         return found

@@ -33,8 +33,8 @@ class Likeness:
         common = [step[0] for step in takewhile(lambda step: len(set(step)) == 1, steps)]
         self.category = common[-1] if common else ""  # the narrowest that holds them all
 
-    @classmethod
-    def of(cls, catalogue: Catalogue, items: Indices) -> "Likeness":
+    @staticmethod
+    def of(catalogue: Catalogue, items: Indices) -> "Likeness":
         """The dearest product comes first, whatever order they are given in."""
         titles, prices = catalogue.titles, catalogue.prices
         order = sorted(items.tolist(), key=lambda item: (-np.fmax(prices[item], 0), titles[item]))

@@ -14,7 +14,7 @@ import numpy as np
 from goeswith.data import Floats, GoeswithError, InputError
 from goeswith.text.cache import VectorCache
 from goeswith.text.tfidf import unit_rows
-from goeswith.workers import map_parts
+from goeswith.workers import in_runs, map_parts
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -40,7 +40,7 @@ class SentenceEncoder:
         return self._cache.vectors(tidy, self._encode_in_parts).astype(np.float32)
 
     def _encode_in_parts(self, texts: list[str]) -> Floats:
-        parts = (texts[at : at + TEXTS_PER_PART] for at in range(0, len(texts), TEXTS_PER_PART))
+        parts = in_runs(texts, TEXTS_PER_PART)
         return np.concatenate(list(map_parts(_encode_part, parts, self._folder)))
 
     @cached_property
