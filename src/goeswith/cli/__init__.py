@@ -9,9 +9,9 @@ def main() -> None:
     try:
         app(prog_name="goeswith")
     except Exception as error:
-        from goeswith.cli.terminal import plain
+        from goeswith.cli.terminal import complaint
         from goeswith.data import GoeswithError
 
         if not isinstance(error, GoeswithError | OSError):
             raise
-        sys.exit(f"goeswith: {plain(str(error))}")
+        sys.exit(f"goeswith: {complaint(error)}")

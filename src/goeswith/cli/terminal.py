@@ -2,8 +2,9 @@
 
 import json
 import re
+import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,6 +14,18 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u20
 def plain(text: str) -> str:
     """The text on one line, without control characters."""
     return _CONTROLS.sub(" ", text)
+
+
+def complaint(error: Exception) -> str:
+    """An error's sentence, and the options that would settle it, ready to paste."""
+    options: Mapping[str, Sequence[str]] = getattr(error, "options", {})
+    flags = []
+    for name, values in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        # Columns are all needed; the values of any other option are alternatives.
+        joint = " " if name == "column" else " or "
+        flags.append(joint.join(f"{flag} {shlex.quote(value)}" for value in values) or flag)
+    return plain(f"{error} Add {', or '.join(flags)}" if flags else str(error))
 
 
 def say(text: str = "") -> None:

@@ -1,10 +1,18 @@
 """Errors whose message is one sentence that a user can act on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 class GoeswithError(Exception):
-    """The command prints these without a traceback."""
+    """The command prints these without a traceback.
+
+    A message names no command-line option, as pages show it too. `options` holds those that would
+    settle the matter, each with the values to choose from: {"dates": ["day-first", "month-first"]}.
+    """
+
+    def __init__(self, *args: object, options: Mapping[str, Sequence[str]] | None = None) -> None:
+        super().__init__(*args)
+        self.options = dict(options or {})
 
 
 class InputError(GoeswithError, ValueError):
