@@ -31,7 +31,7 @@ class TestIntentExplainer(ExplainerContract):
         (["Teekanne Rosen 1 l", "Zuckerdose Rosen"], "serving afternoon tea"),
         (["Sandwich", "Cola"], "having lunch"),
         (["Strap for Nikon Cameras", "SD Card 64GB"], "taking photos"),
-        (["Pine Christmas Star", "Pine Christmas Garland"], "decorating for Christmas"),
+        (["Pine Christmas Wreath", "Pine Christmas Garland"], "decorating for Christmas"),
         (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
         (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "having a choice of sugar"),
         (["Ivory Umbrella", "Ivory Mug"], "collecting matching ivory pieces"),

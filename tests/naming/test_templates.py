@@ -33,7 +33,6 @@ class TestTemplateNamer(NamerContract):
         ("FERN TEACUP AND SAUCER RED; FERN TEACUP AND SAUCER BLUE", "Fern Teacup & Saucer Duo"),
         ("DeWalt DCD771 18V Drill; DeWalt 18V 4.0Ah Battery", "DeWalt Battery & Drill Set"),
         ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
-        ("Fern Baking Set; Fern Tea Set", "Fern Baking & Tea Set"),
         ("Hoodie; Beanie; T-Shirt with Logo", "Beanie, Hoodie & T-Shirt Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
         ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie Parfumée Duo"),

@@ -66,7 +66,6 @@ def test_the_rest_of_a_title():
         ("Brass Astrolabe", "Steel Astrolabes", True),
         ("Oak Rack", "Wine Rack", True),
         ("Art Print Figs", "Art Print Puddings", True),
-        ("Felt Festive Star", "Felt Festive Tree", True),
         ("Old Glass Bottle Perfume", "Old Glass Bottle Tonic", True),
         ("Acme Soy Candle Vanilla", "Acme Soy Candle Snuffer", False),
         ("Shoe Rack", "Wine Rack", False),

@@ -92,8 +92,7 @@ def _is_design_of(title: Title, other: Title) -> bool:
     start = [singular(word) for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
     last_differs = len(title.words) == len(other.words) == len(start) + 1 > 2
     if title.family == other.family != "":
-        # "Felt Festive Star" beside "Felt Festive Tree"
-        return last_differs and title.family == "decor" and not (title.sure or other.sure)
+        return False
     if other.edible or other.head in title.noun or other.head not in start:
         return False
     # "Art Print Pudding" beside "Art Print Fig"; "Old Glass Bottle Perfume" beside "... Tonic"
