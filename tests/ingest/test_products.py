@@ -140,3 +140,41 @@ def test_a_studys_sessions_are_not_mixed_up_with_the_shops_orders(file):
 def test_something_must_be_given():
     with pytest.raises(InputError, match="nothing to read"):
         read()
+
+
+def test_what_shopify_says_a_product_is(file):
+    catalogue = read(
+        products=file("""
+        Handle,Title,Body (HTML),Vendor,Product Category,Type,Tags,Option1 Name,Option1 Value
+        pot,Teapot,<p>Holds <b>six</b> &amp; pours,Kiln,Home > Tea,Teapots,"clay, gift",Glaze,Moss
+        pot,,,,,,,,Chalk
+        tea,Hill Tea,,,Uncategorized,Tea,,Title,Default Title
+        """)
+    ).catalogue
+    assert catalogue.types == ["Tea", "Teapots"]
+    assert catalogue.categories == ["Tea", "Home > Tea"]
+    assert catalogue.vendors == ["", "Kiln"]
+    assert catalogue.tags == [(), ["clay", "gift"]]
+    assert catalogue.options == [{}, {"Glaze": ["Moss", "Chalk"]}]
+    assert catalogue.descriptions == ["", "Holds six & pours"]
+
+
+def test_how_a_product_is_sold_is_not_its_type(file):
+    assert not any(read(products=file(WOOCOMMERCE)).catalogue.types)
+    assert read(file("order,sku,product_type\n1,A,configurable\n")).catalogue.types == [""]
+    assert read(file("order,sku,type\n1,A,Sale\n")).catalogue.types == [""]
+
+
+def test_orders_give_types_paths_units_and_places(shop_of):
+    shop = shop_of("""
+        order,sku,qty,type,department,category,source,store
+        1,A,2,Rice,Food,Sides,web,
+        1,A,1,Rice,Food,Sides,,
+        2,B,4,Lager,Drink,Drink,pos,North
+        3,A,1,Rice,Food,Sides,pos,South
+        4,A,1,Rice,Food,Sides,web,
+        """)
+    assert shop.catalogue.types == ["Rice", "Lager"]
+    assert shop.catalogue.categories == ["Food > Sides", "Drink"]
+    later = shop.orders.take(np.array([3, 2, 1, 0]))
+    assert (later.quantities.tolist(), later.places.tolist()) == ([1, 1, 4, 3], [2, 1, 0, 2])

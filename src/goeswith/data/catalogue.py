@@ -9,6 +9,12 @@ import numpy as np
 from goeswith.data.arrays import Floats, Mask
 from goeswith.data.ids import Vocabulary
 
+_UNKNOWN = {
+    **dict.fromkeys(("titles", "categories", "types", "vendors", "descriptions", "images"), ""),
+    "tags": (),
+    "options": {},
+}
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -28,6 +34,11 @@ class Catalogue:
     ids: Vocabulary
     titles: list[str]
     categories: list[str]  # "Kitchen > Tea"
+    types: list[str]  # as the shop itself has them: "Teapots"
+    vendors: list[str]
+    tags: list[Sequence[str]]
+    options: list[Mapping[str, Sequence[str]]]  # {"Size": ["S", "M"]}
+    descriptions: list[str]  # plain text, cut short
     images: list[str]
     prices: Floats
     costs: Floats
@@ -45,7 +56,7 @@ class Catalogue:
         variants = variants or {}
         parents = {variant: parent for parent, group in variants.items() for variant in group}
         blank: dict[str, Any] = {
-            **{name: [""] * len(ids) for name in ("titles", "categories", "images")},
+            **{name: [nothing] * len(ids) for name, nothing in _UNKNOWN.items()},
             **{name: np.full(len(ids), np.nan) for name in ("prices", "costs", "stock")},
             "listed": np.ones(len(ids), bool),
         }

@@ -17,6 +17,8 @@ class Orders:
     customers: Indices  # a number in `Shop.customers`, or GUEST
     times: Times | None = None  # datetime64[s], never NaT
     revenue: Floats | None = None  # what each line came to, in step with `baskets.indices`
+    quantities: Floats | None = None  # each line's units, in step with `revenue`
+    places: Indices | None = None  # numbers from 0 for channels, stores or branches, if several
     ids: Sequence[str] | None = None  # the shop's order ids, if it has them; never saved
 
     @classmethod
@@ -40,18 +42,21 @@ class Orders:
         return np.diff(self.baskets.indptr)
 
     def lines_of(self, rows: Indices) -> Indices:
-        """Where these orders' lines are, in `baskets.indices` and `revenue`."""
+        """Where these orders' lines are, in `baskets.indices`, `revenue` and `quantities`."""
         starts = self.baskets.indptr[rows]
         sizes = self.baskets.indptr[rows + 1] - starts
         return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
 
     def take(self, rows: Indices) -> "Orders":
         """These orders alone, over the same products and customers."""
+        lines = self.lines_of(rows)
         return Orders(
             baskets=self.baskets[rows],
             customers=self.customers[rows],
             times=None if self.times is None else self.times[rows],
-            revenue=None if self.revenue is None else self.revenue[self.lines_of(rows)],
+            revenue=None if self.revenue is None else self.revenue[lines],
+            quantities=None if self.quantities is None else self.quantities[lines],
+            places=None if self.places is None else self.places[rows],
         )
 
     def split(self, share: float) -> tuple["Orders", "Orders"]:

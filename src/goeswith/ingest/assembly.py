@@ -15,8 +15,11 @@ from goeswith.ingest.lines import are_names
 from goeswith.ingest.options import Options
 from goeswith.ingest.products import Products
 from goeswith.ingest.sales import Sales
+from goeswith.ingest.traits import listed
 
 _PRICE_HALF_LIFE = 30 * DAY
+_I = np.complex64(1j)
+_DESCRIBED = ("title", "category", "type", "vendor")
 
 
 def build_catalogue(
@@ -45,8 +48,7 @@ def build_catalogue(
         .join(offered, on="id", how="left", maintain_order="left")
         .join(sold.unique("id", keep="first"), on="id", how="left", maintain_order="left")
         .with_columns(
-            pl.coalesce(name, f"{name}_right").str.replace_all(r"\s+", " ")
-            for name in ("title", "category")
+            pl.coalesce(name, f"{name}_right").str.replace_all(r"\s+", " ") for name in _DESCRIBED
         )
     )
     if table["title"].is_null().all() and are_names(table["id"]):
@@ -63,6 +65,11 @@ def build_catalogue(
         {id_: group for id_, group in products.variants.items() if id_ in known},
         titles=table["title"].fill_null("").to_list(),
         categories=table["category"].fill_null("").to_list(),
+        types=table["type"].fill_null("").to_list(),
+        vendors=table["vendor"].fill_null("").to_list(),
+        tags=[tags or () for tags in table.select(listed(pl.col("tags")))["tags"].to_list()],
+        options=[products.options.get(id_, {}) for id_ in table["id"]],
+        descriptions=table["description"].fill_null("").to_list(),
         images=table["image"].fill_null("").to_list(),
         prices=prices.copy(),
         costs=table["cost"].to_numpy(writable=True),
@@ -76,7 +83,8 @@ def build_catalogue(
 
 def build_orders(sales: Sales, numbers: Indices, products: int, buyers: Indices) -> Orders:
     shape = (len(buyers), products)
-    paid = sparse.csr_array((sales.revenue, (sales.order, numbers)), shape=shape)
+    # As one complex number, the revenue and units of repeated lines are summed in one pass.
+    paid = sparse.csr_array((sales.revenue + _I * sales.quantity, (sales.order, numbers)), shape)
     if (largest := np.diff(paid.indptr).max()) > limits.ORDER_PRODUCTS:
         raise InputError(
             f"One order has {largest:,} products, and the limit is {limits.ORDER_PRODUCTS:,}: "
@@ -87,7 +95,9 @@ def build_orders(sales: Sales, numbers: Indices, products: int, buyers: Indices)
         baskets=sparse.csr_array((ones, paid.indices, paid.indptr), shape=shape),
         customers=buyers,
         times=None if sales.times is None else sales.times.astype("datetime64[s]"),
-        revenue=None if np.isnan(paid.data).all() else np.nan_to_num(paid.data),
+        revenue=None if np.isnan(paid.data.real).all() else np.nan_to_num(paid.data.real),
+        quantities=paid.data.imag.copy(),
+        places=sales.places,
         ids=None if sales.ids is None else sales.ids.texts().to_list(),
     )
 
@@ -104,7 +114,7 @@ def number_customers(customers: Column) -> tuple[list[str], Indices]:
 def _sold(sales: Sales | None, products: Products) -> pl.DataFrame:
     """The items on some line, each under its product's id."""
     if sales is None:
-        return products.facts["id", "title", "category"].clear()
+        return products.facts["id", *_DESCRIBED].clear()
     items = sales.items.with_row_index().with_columns(id=products.product_ids(sales.items["id"]))
     used = np.zeros(len(items), bool)
     used[sales.item] = True

@@ -91,4 +91,6 @@ def build_bundle_orders(
         raise InputError(f"The bundle orders name the bundle {unknown!r}, which the bundles lack.")
     times = parse_times(rows["time"], Column.blank(len(rows)), options.dates)
     dated = len(times) > 0 and (times != NO_TIME).all()
-    return BundleOrders(buyers, bought.to_numpy(), times.astype("datetime64[s]") if dated else None)
+    return BundleOrders(
+        buyers, bought.to_numpy(writable=True), times.astype("datetime64[s]") if dated else None
+    )

@@ -80,6 +80,8 @@ def read_piece(numbered: tuple[int, Plan]) -> Rows:
     columns = {}
     for part in coded.columns:
         column = Column.of(coded[part])
+        if part == "description":  # sales copy may be of any length, and only its start is used
+            column = Column(column.values.str.head(limits.CELL_CHARACTERS), column.codes)
         if (column.values.str.len_chars() > limits.CELL_CHARACTERS).any():
             raise InputError(
                 f"The {part} column of {plan.table.name} has a cell of over "

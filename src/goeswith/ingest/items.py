@@ -12,9 +12,13 @@ from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.options import Options
 from goeswith.ingest.products import Products
+from goeswith.ingest.traits import classified
+from goeswith.ingest.words import cells as words
 from goeswith.ingest.words.cells import NEVER_A_PRODUCT, NO, PLACEHOLDER, STOCK_NOTE, folded, says
+from goeswith.ingest.words.headers import TRAIT_PARTS
 
 _ERRATIC_ROWS = 8
+_EVENTS = "|".join((words.PURCHASE, words.REVERSAL, words.PRODUCT_LINE, words.BROWSING))
 
 
 def describe_items(rows: Rows, lines: Lines, ledger: Ledger) -> pl.DataFrame:
@@ -25,15 +29,18 @@ def describe_items(rows: Rows, lines: Lines, ledger: Ledger) -> pl.DataFrame:
     item, size = lines.item.codes, len(lines.item.values)
     # A title that was paid for counts for more than a note in the same column, like "damaged".
     weights = np.where(ledger.live & (lines.price != 0), np.float32(1), np.float32(1e-3))
+    described = {"title": lines.title, **{part: rows[part] for part in TRAIT_PARTS}}
+    if rows["type"].empty and not rows["event"].where(says(CELL, _EVENTS)).any():
+        described["type"] = rows["event"]  # it was headed "Type"
     items = pl.DataFrame(
         {
             "id": lines.item.values,
             **{
                 name: column.values.gather(commonest(item, column.codes, size, weights))
-                for name, column in {"title": lines.title, "category": rows["category"]}.items()
+                for name, column in described.items()
             },
         }
-    )
+    ).pipe(classified)
     spelled = _usual_spellings(items, item)
     if (spelled != np.arange(size)).any():
         lines.item = Column(lines.item.values, spelled[item])

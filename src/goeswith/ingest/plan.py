@@ -12,7 +12,7 @@ from goeswith.ingest.matching import Positions, assign, layout_of, rank, spellin
 from goeswith.ingest.options import Options
 from goeswith.ingest.shapes import BasketLines, Listed, Long, Shape, Wide
 from goeswith.ingest.tables import Table
-from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS, LINE_PARTS, ORDERS
+from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS, LINE_PARTS, ORDERS, TRAIT_PARTS
 from goeswith.ingest.words.layouts import ORDER_LAYOUTS, ORDER_LINES, Layout
 
 _NUMBERED = re.compile(r"(\D+)(\d+)(\D*)")
@@ -62,7 +62,7 @@ def plan_orders(table: Table, options: Options) -> Plan:
         return Plan(table, _listed(table, positions) or Long(positions), layout)
     slots, matrix = _slots(table), headerless.matrix(table, positions)
     if slots and not (matrix and _name_products(table, slots)):
-        shared = {p: n for p, n in positions.items() if p not in (*LINE_PARTS, "category")}
+        shared = {p: n for p, n in positions.items() if p not in (*LINE_PARTS, *TRAIT_PARTS)}
         wide = Layout("numbered product columns") if layout is ORDER_LINES else layout
         return Plan(table, Wide(shared, slots), wide)
     if matrix:

@@ -8,6 +8,7 @@ from itertools import takewhile
 import polars as pl
 
 from goeswith.data import InputError, Listing
+from goeswith.ingest import traits
 from goeswith.ingest import variants as platforms
 from goeswith.ingest.matching import assign, layout_of
 from goeswith.ingest.numbers import currency_of, parse_numbers
@@ -22,8 +23,9 @@ from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
 _NUMBERS = ("price", "sale_price", "cost", "stock")
 _PARTS = {*PRODUCTS, *(part for layout in PRODUCT_LAYOUTS for part in layout.parts)}
 _BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
+_TEXTS = ("title", "category", "type", "vendor", "tags", "description", "image")
 _FACTS = {
-    **dict.fromkeys(("id", "title", "category", "image"), pl.String),
+    **dict.fromkeys(("id", *_TEXTS), pl.String),
     **dict.fromkeys(("price", "cost", "stock"), pl.Float64),
     **dict.fromkeys(("listed", "fee"), pl.Boolean),
 }
@@ -35,6 +37,7 @@ class Products:
     aliases: Mapping[str, str] = field(default_factory=dict)  # any id or line name: product id
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listings: Mapping[str, Listing] = field(default_factory=dict)
+    options: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     shared_skus: frozenset[str] = frozenset()  # each used by several products
     currency: str = ""
     rows: int = 0
@@ -80,6 +83,7 @@ def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> 
         variants = platforms.shopify(table, "tracker" in plans[0].shape.positions)
     else:
         variants = platforms.general(table, platform == "woocommerce")
+    variants = traits.classified(variants)
     if variants.is_empty():
         raise InputError(f"{plans[0].table.name} has a header but no products.")
     families = (
@@ -89,7 +93,8 @@ def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> 
     )
     facts = _roll_up(variants, families)
     return Products(
-        facts=facts.select(*_FACTS),
+        facts=facts.select(*_FACTS).with_columns(traits.plain_text(pl.col("description"))),
+        options=traits.options_of(variants, lists=platform == "woocommerce"),
         aliases=_aliases(variants),
         variants={product: tuple(ids) for product, ids, _ in sorted(families.iter_rows())},
         listings=_listings(facts, platform, "linked" in plans[0].columns) if platform else {},
@@ -102,7 +107,7 @@ def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> 
 def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
     """One row a product. Its price and cost are those of its middle variant by price."""
     own, sold = pl.col("describes"), pl.col("sells")
-    texts = ("title", "category", "image", "handle", "sku", "linked")
+    texts = (*_TEXTS, "handle", "sku", "linked")
     described = (
         variants.sort(~own, maintain_order=True)
         .group_by("product")

@@ -31,6 +31,7 @@ def apply_returns(lines: Lines, groups: Groups, reverses: Column, ledger: Ledger
     bought = np.bincount(which, lines.quantity[sales], len(keys))
     left, unmatched = _left(lines, sales[first], keys, bought, returns, undone)
     lines.revenue[sales] *= (left / bought)[which]
+    lines.quantity[sales] *= (left / bought)[which]
     gone = np.zeros(len(ledger.live), bool)
     gone[sales[left[which] < _NOTHING]] = True
     ledger.drop(gone, Reason.REFUNDED)

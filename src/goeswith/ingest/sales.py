@@ -9,7 +9,7 @@ import polars as pl
 from goeswith.data import Dropped, Floats, Indices, InputError, Reading
 from goeswith.ingest.column import Column
 from goeswith.ingest.dates import NO_TIME
-from goeswith.ingest.gather import gather
+from goeswith.ingest.gather import Rows, gather
 from goeswith.ingest.grouping import Groups, group_lines
 from goeswith.ingest.items import describe_items, drop_non_products
 from goeswith.ingest.ledger import Ledger, Reason
@@ -33,10 +33,12 @@ class Sales:
     order: Indices
     price: Floats
     revenue: Floats
+    quantity: Floats
     # For each order, oldest first:
     customers: Column
     times: Indices | None
     ids: Column | None
+    places: Indices | None
 
     currency: str
     reading: Reading
@@ -59,6 +61,7 @@ def read_sales(
     by_customer = all(plan.by_customer for plan in plans)
     ledger.drop(groups.order == 0, Reason.NO_CUSTOMER if by_customer else Reason.NO_ORDER)
     dropped = ledger.account(lines.item.codes, lambda code: _label(*items.row(code)[:2]))
+    places = _places(rows, groups)
     rows.columns.clear()
     if not ledger.live.any():
         raise InputError(_nothing_left(plans, dropped))
@@ -81,6 +84,8 @@ def read_sales(
         order=place[groups.order[kept]],
         price=lines.price[kept],
         revenue=lines.revenue[kept],
+        quantity=lines.quantity[kept],
+        places=_renumbered(places[groups.order[firsts]]),
         customers=lines.customer.take(firsts),
         times=times,
         ids=groups.ids.take(firsts) if numbered and not private else None,
@@ -113,6 +118,19 @@ def _sequence(
     place = np.zeros(groups.count, np.int32)
     place[groups.order[firsts]] = np.arange(len(firsts))
     return firsts, times if dated else None, place
+
+
+def _places(rows: Rows, groups: Groups) -> Indices:
+    """A number for each order's channel and store together."""
+    channel, store = (
+        0 if rows[part].empty else groups.most(rows[part].codes) for part in ("channel", "store")
+    )
+    return (np.zeros(groups.count, np.int64) + channel << 32) + store
+
+
+def _renumbered(places: Indices) -> Indices | None:
+    distinct, numbers = np.unique(places, return_inverse=True)
+    return numbers.astype(np.int32) if len(distinct) > 1 else None
 
 
 def _label(id_: str, title: str | None) -> str:

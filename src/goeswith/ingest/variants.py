@@ -14,7 +14,7 @@ _OFFERED = ~(
 
 def shopify(rows: pl.DataFrame, tracked_known: bool) -> pl.DataFrame:
     """Rows share a handle, and only the first describes the product."""
-    described = ("title", "category", "type", "status", "published", "gift_card", "linked", "image")
+    described = ("title", "status", "published", "gift_card", "linked", "image")
     options = pl.concat_str("option1", "option2", "option3", separator=" / ", ignore_nulls=True)
     untracked = _ON_BACKORDER | (pl.col("tracker").is_null() & tracked_known)
     variants = (
@@ -32,7 +32,6 @@ def shopify(rows: pl.DataFrame, tracked_known: bool) -> pl.DataFrame:
                 pl.coalesce("title", "handle"), "options", separator=" - ", ignore_nulls=True
             ),
             shared=pl.col("sku").is_not_null() & (pl.col("handle").n_unique().over("sku") > 1),
-            category=pl.coalesce(pl.col("category").replace("Uncategorized", None), "type"),
             stock=pl.when(~untracked).then("stock"),
             listed=_OFFERED,
             fee=says(pl.col("gift_card"), YES),
@@ -54,6 +53,7 @@ def general(rows: pl.DataFrame, woocommerce: bool) -> pl.DataFrame:
     variants = rows.with_columns(
         id=pl.coalesce("sku", "product_id", "item", title),
         title=title,
+        description=pl.when(pl.col("title").is_not_null()).then("description"),
         name=title,
         handle="product_id",
         price=pl.coalesce("sale_price", "price"),

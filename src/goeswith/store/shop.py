@@ -22,8 +22,11 @@ from goeswith.data import (
 
 def shop_state(shop: Shop) -> State:
     listings = {id_: _fields(listing) for id_, listing in shop.catalogue.listings.items()}
+    catalogue = _fields(shop.catalogue, listings=listings)
+    # A field that says nothing of any product would only slow down loading.
+    known = {name: v for name, v in catalogue.items() if not isinstance(v, list) or any(v)}
     return {
-        "catalogue": _fields(shop.catalogue, ids=list(shop.catalogue.ids), listings=listings),
+        "catalogue": known | {"ids": list(shop.catalogue.ids)},
         "orders": _fields(shop.orders, ids=None),
         "customers": _fields(shop.customers, key=shop.customers.key.hex()),
         "bundles": bundles_state(shop.bundles),

@@ -81,6 +81,11 @@ UNLISTED = (
     "draft|archived|private|inactive|disabled|discontinued|unlisted|hidden|deleted|"
     "entwurf|archiviert|inaktiv|brouillon|archivee?|inactif"
 )
+# What WooCommerce and Magento call a product's type says how it is sold, not what it is.
+NOT_A_TYPE = (
+    "(?:(?:simple|variable|variation|variant|configurable|grouped|external|virtual|downloadable|"
+    "bundle|woosb|physical|digital|regular|product|item|uncategori[sz]ed|none) ?)+"
+)
 SOLD_OUT = f"{NO}|out ?of ?stock|sold out|ausverkauft|epuisee?|rupture.*"
 BACKORDERS = f"{YES}|continue|notify|backorder"
 

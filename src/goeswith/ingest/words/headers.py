@@ -36,12 +36,13 @@ _CUSTOMER = (
     "ka?e?ufer|acheteur|utilisateur|nutzer|benutzer|mitglied|debitor|loyalty(?:card)?"
 )
 _QUANTITY = "quantity|qty|quantite|qte|menge|anzahl|anz|stue?ck(?:zahl)?|stk|units"
+_STORE = "store|shop|branch|location|(?:sales)?outlet|filiale|standort|magasin|boutique"
 _WHEN = "datetime|timestamp|date|datum|zeitpunkt|zeitstempel|date(?:et)?heure|datumuhrzeit"
 _STATUS = "status|statut|state|etat|zustand"
 _MONEY = "(?:in|en)?(?:eur|euro|usd|gbp|chf|cad|aud)?"
 _TAX = "(?:net|gross|netto|brutto|ttc|ht|(?:in|ex)[ck]?l?(?:vat|tax|mwst))?"
 _PRICE = "price|preis|prix|tarif"
-_CATEGORY = "category|categories|kategorien?|categorie|warengruppe|famille|rayon|department"
+_CATEGORY = "category|categories|kategorien?|categorie|warengruppe|famille"
 
 _SKU = (
     _about(f"{_ITEM}|variant|seller|merchant", "sku|ugs|sku(?:id|code|no)"),
@@ -79,6 +80,17 @@ _TIME = (
 _BUYER = (_id(_CUSTOMER) + "|householdkey", "customer|userpseudoid|visitorid")
 _EMAIL = (_about(f"{_CUSTOMER}|billing|contact", "e?mail(?:add?resse?)?|adressee?mail|courriel"),)
 _BUYER_NAME = (f"(?!kunden$)(?:{_CUSTOMER})", f"(?:{_CUSTOMER})name|nom{_OF}(?:{_CUSTOMER})")
+# What a row of orders or of products may say of its product.
+_TRAITS = {
+    "department": (_about(_ITEM, "department|dept|abteilung|rayon|(?:main|top|parent)category"),),
+    "category": (
+        _about(_ITEM, _CATEGORY),
+        "productgroup|produktgruppe|artikelgruppe|aisle|genres?",
+    ),
+    "subcategory": (_about(_ITEM, f"(?:sub|unter|sous)(?:{_CATEGORY})"),),
+    "type": (f"(?:{_ITEM})(?:type|typ|art)|type{_OF}(?:{_ITEM})",),
+    "vendor": (_about(_ITEM, "vendor|brand|marke|marque"), "manufacturer|hersteller|fabricant"),
+}
 
 ORDERS = {
     "reverses": (f"{_id(_ORIGINAL)}|{_ORIGINAL}",),
@@ -95,7 +107,7 @@ ORDERS = {
     "item": _BARE_ITEM,
     "title": (*_TITLE, "name|nom"),
     "description": _DESCRIPTION,
-    "category": (_about(_ITEM, _CATEGORY), "productgroup|produktgruppe|artikelgruppe"),
+    **_TRAITS,
     "customer": _BUYER,
     "email": _EMAIL,
     "customer_name": _BUYER_NAME,
@@ -151,11 +163,14 @@ ORDERS = {
         "type|typ|art",
     ),
     "parent_line": (_id("parent(?:item|line)"),),
+    "channel": (_about(f"{_ORDER}|sale", "source|channel|kanal|canal|origin") + "|createdvia",),
+    "store": (_id(_STORE) + f"|(?:{_STORE})(?:name)?",),
     "shipped": (_about(_LINE, "requiresshipping"),),
 }
 
 # What a column numbered like "Product Item 2 SKU" or "Menge 3" may be.
 LINE_PARTS = ("sku", "product_id", "item", "title", "description", "quantity", "price", "total")
+TRAIT_PARTS = tuple(_TRAITS)
 BUYER_PARTS = ("customer", "email", "customer_name")
 ITEM_PARTS = ("sku", "variant_id", "product_id", "item", "title", "description")
 
@@ -173,7 +188,9 @@ PRODUCTS = {
     "item": _BARE_ITEM,
     "title": (*_TITLE, "name|nom"),
     "description": _DESCRIPTION,
-    "category": (_about(_ITEM, _CATEGORY), "(?:product)?type|productgroup|aisle|class|genres?"),
+    **_TRAITS,
+    "type": (*_TRAITS["type"], "type|typ|class"),
+    "tags": (_about(_ITEM, "tags|keywords|schlagwoe?rter|etiquettes"),),
     "cost": (
         f"(?:unit)?cost(?:peritem|price|ofgoods)?{_MONEY}|cogs|(?:einkaufs|ek)preis{_TAX}|ek|"
         f"kosten|cout|prixdachat{_TAX}|prixderevient|(?:purchase|buy|wholesale)price",

@@ -74,16 +74,14 @@ PRODUCT_LAYOUTS = (
         ("(?:url)?handle", "title"),
         {
             "handle": "(?:url)?handle",
-            "option1": "option1value",
-            "option2": "option2value",
-            "option3": "option3value",
+            **{f"option{n}": f"option{n}value" for n in "123"},
+            **{f"option{n}_name": f"option{n}name" for n in "123"},
             "tracker": "(?:variant)?inventorytracker",
             "backorders": "(?:variant)?inventorypolicy|continuesellingwhenoutofstock",
             "gift_card": "giftcard",
             "linked": "complementaryproducts",
-            "type": "type",
             "product_id": "",
-            "description": "",
+            "description": "bodyhtml|description",
         },
         platform="shopify",
     ),
@@ -92,10 +90,14 @@ PRODUCT_LAYOUTS = (
         ("id", "type?", "regularprice|regulae?rerpreis|tarifregulier"),
         {
             "product_id": "id",
-            "type": "type?",
+            "type": "",
+            **{
+                f"option{n}": f"attribute?{n}(?:values?|werte?)|valeurs?delattribut{n}"
+                for n in "123"
+            },
+            **{f"option{n}_name": f"attribute?{n}name|nomdelattribut{n}" for n in "123"},
             "backorders": "backordersallowed|lieferrue?ckstae?ndeerlaubt|autoriserles.*",
             "linked": "crosssells.*|ventescroisees",
-            "description": "",
         },
         platform="woocommerce",
     ),
