@@ -12,6 +12,7 @@ class Suggestion:
     item: str
     score: float
     reason: str
+    shopper_reason: str = "You may also like this."  # tells nothing of sales or customers
 
 
 class Completer(Protocol):

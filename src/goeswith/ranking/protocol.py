@@ -12,6 +12,7 @@ class Recommendation:
     bundle: Bundle
     score: float
     reason: str
+    shopper_reason: str = "You may also like this."  # tells nothing of sales or customers
 
 
 class Ranker(Protocol):
