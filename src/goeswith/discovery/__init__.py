@@ -6,7 +6,7 @@ from goeswith.discovery.kinds import kind_of, sorts_in
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.scope import Scope, on_sale
 from goeswith.discovery.search import search, why_short
-from goeswith.discovery.shortlist import Shortlist
+from goeswith.discovery.shortlist import Shortlist, resembles
 
 __all__ = [
     "Ledger",
@@ -16,6 +16,7 @@ __all__ = [
     "choose_ideas",
     "kind_of",
     "on_sale",
+    "resembles",
     "search",
     "sorts_in",
     "suggest_sets",

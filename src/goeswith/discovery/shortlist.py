@@ -1,7 +1,7 @@
 """What may go on a list beside the bundles that are already on it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable
 from itertools import combinations
 
 BUNDLES_PER_PRODUCT = 2
@@ -27,11 +27,11 @@ class Shortlist:
         return (
             all(self.uses[item] < BUNDLES_PER_PRODUCT for item in members)
             and self._pairs.isdisjoint(combinations(members, 2))
-            and not any(_much_the_same(members, rejected) for rejected in self._rejected)
+            and not any(resembles(members, rejected) for rejected in self._rejected)
         )
 
 
-def _much_the_same(items: list[int], other: frozenset[int]) -> bool:
-    """A rejected bundle must not come back with one product more or less."""
-    shared = len(other.intersection(items))
-    return shared >= 2 and 2 * shared >= len(other.union(items))
+def resembles(items: Collection[Hashable], other: Collection[Hashable]) -> bool:
+    """Whether a set holds all of another, or is that one with a product or so more or less."""
+    shared = len(set(items).intersection(other))
+    return shared >= 2 and (shared == len(other) or 3 * shared >= len(items) + len(other))

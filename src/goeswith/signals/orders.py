@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Sparse, row_of
+from goeswith.signals.cooccurrence import Cooccurrence, intersection
 
 # A product is taken to be gone when its usual pace would have sold this many since its last sale.
 MISSED_SALES = 8
@@ -38,6 +39,10 @@ class OrderSignals:
         return np.maximum((latest - times) / np.timedelta64(1, "D"), 0)
 
     @cached_property
+    def cooccurrence(self) -> Cooccurrence:
+        return Cooccurrence(self.orders, self.ages)
+
+    @cached_property
     def still_selling(self) -> Mask:
         """False for a product whose sales have stopped for longer than its pace can explain."""
         sold = np.flatnonzero(self.counts)
@@ -58,11 +63,7 @@ class OrderSignals:
 
     def holding(self, items: Iterable[int]) -> Indices:
         """The orders that hold every one of these products, oldest first."""
-        rarest, *others = sorted((row_of(self.by_item, item) for item in items), key=len)
-        for other in others:
-            found = np.minimum(np.searchsorted(other, rarest), len(other) - 1)
-            rarest = rarest[other[found] == rarest]
-        return rarest
+        return intersection(row_of(self.by_item, item) for item in items)
 
     def together(self, items: Indices) -> Floats:
         """For each pair of these products, the number of orders that hold both."""

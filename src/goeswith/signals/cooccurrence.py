@@ -1,0 +1,278 @@
+"""How often products share an order, and how often they would by chance.
+
+The null model: an order's other lines are draws from the sales of its own stratum, that is, of its
+period and place. So large orders, best-sellers and a shared season all raise the bar.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from goeswith.data import GUEST, Floats, Indices, Orders, Sparse, row_of
+from goeswith.signals.repeats import repeated_later
+from goeswith.signals.strata import stratify
+
+# Larger orders are stock-taking, unless a tenth of the shop's are; none above the second counts.
+LARGE_ORDER, LARGEST_ORDER = 50, 400
+# In a quiet shop, the half-life stretches to cover this many orders.
+HALF_LIFE_DAYS, HALF_LIFE_ORDERS = 20, 1000
+OLD_ORDER_WEIGHT = 0.02
+# With fewer customers or less lift, nothing is said to be bought together beyond chance.
+MIN_CUSTOMERS, MIN_LIFT = 3, 1.5
+_CELLS_AT_ONCE = 2**20
+
+# One product, or a group of which an order may hold any.
+Slot = int | np.integer | Sequence[int] | Indices
+
+
+class PairCounts(NamedTuple):
+    """Square tables over some products. The diagonals have each product's own sales."""
+
+    orders: Floats
+    recent: Floats  # the same orders, weighted by recency
+    expected: Floats  # the orders that chance gives
+
+
+class Neighbours(NamedTuple):
+    """Tables of products by neighbours, best first. A short row ends in itself, with 0 orders."""
+
+    items: Indices
+    orders: Floats
+    recent: Floats
+    expected: Floats
+
+
+class Cooccurrence:
+    """Counts over the orders that show a choice: not the large ones, and repeated ones once.
+
+    Here an order's number is its place in `rows`, which has its number among all orders.
+    """
+
+    def __init__(self, orders: Orders, ages: Floats) -> None:
+        usual = np.percentile(orders.sizes, 90) if len(orders) else 0
+        self.large_order = int(np.clip(usual, LARGE_ORDER, LARGEST_ORDER))
+        self.rows = np.flatnonzero((orders.sizes <= self.large_order) & ~repeated_later(orders))
+        self.baskets: Sparse = orders.baskets[self.rows]
+        self.sizes = np.diff(self.baskets.indptr)
+        self.half_life = max(HALF_LIFE_DAYS, ages[self.rows[-HALF_LIFE_ORDERS:]].max(initial=0))
+        self.recency = 0.5 ** (ages[self.rows] / self.half_life)
+        self.weights = (self.recency + OLD_ORDER_WEIGHT).astype(np.float32)
+        known = orders.customers[self.rows]
+        guests = known.max(initial=0) + 1 + np.arange(len(known))
+        # Each guest order is a customer of its own.
+        self.customers: Indices = np.where(known == GUEST, guests, known)
+        times, places = orders.times, orders.places
+        self._days = None if times is None else times[self.rows].astype("datetime64[D]").view(int)
+        self._places = None if places is None else places[self.rows]
+
+    @cached_property
+    def by_item(self) -> Sparse:
+        """Products by orders."""
+        return sparse.csr_array(self.baskets.T)
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The number of orders that hold each product."""
+        return np.diff(self.by_item.indptr)
+
+    @cached_property
+    def recent_counts(self) -> Floats:
+        """`counts`, weighted by recency."""
+        return self.by_item @ self.weights
+
+    @cached_property
+    def strata(self) -> Indices:
+        return stratify(self.baskets, self._days, self._places)
+
+    def among(self, items: Indices, without: Sequence[int] | Indices = ()) -> PairCounts:
+        """Every pair of a cart. `without` are orders to leave out, by number among all orders."""
+        held = [row_of(self.by_item, item) for item in items.tolist()]
+        orders = np.concatenate([np.empty(0, np.intp), *held])
+        holders = np.arange(len(items)).repeat(self.counts[items])
+        if len(without):
+            kept = ~np.isin(self.rows[orders], without)
+            orders, holders = orders[kept], holders[kept]
+        counts, recent = _gram(holders, orders, len(items), self.weights)
+        return PairCounts(counts, recent, self.expected_table(items, items))
+
+    def shared(self, items: Indices, recent: bool = False) -> Sparse:
+        """These products by all products: the orders that hold both, weighted if `recent`.
+
+        Both forms store the same cells in the same sequence, which is not sorted. Time and memory
+        follow these products' `pair_work`, so ask in parts.
+        """
+        held = self.by_item[items]
+        if recent:
+            held.data = self.weights[held.indices]
+        return held @ self.baskets
+
+    def neighbours(self, items: Indices, k: int) -> Neighbours:
+        """Each product's k best partners, by the cosine of their recent orders."""
+        partners = items.repeat(k).reshape(len(items), k)
+        orders, recent = np.zeros((2, len(items), k), np.float32)
+        for part in in_parts(np.arange(len(items)), self.pair_work[items]):
+            counts, weighted = self.shared(items[part]), self.shared(items[part], recent=True)
+            row = np.arange(len(part)).repeat(np.diff(counts.indptr))
+            scores = weighted.data / np.sqrt(self.recent_counts[counts.indices] + 1)
+            scores[counts.indices == items[part][row]] = 0
+            # Positive floats sort as their bits do, and one key sorts far quicker than two.
+            best = np.argsort((row << 32) - scores.view(np.int32), kind="stable")
+            rank = np.arange(len(row)) - counts.indptr[row]
+            kept = (rank < k) & (scores[best] > 0)
+            cells, best = (part[row[kept]], rank[kept]), best[kept]
+            partners[cells] = counts.indices[best]
+            orders[cells], recent[cells] = counts.data[best], weighted.data[best]
+        return Neighbours(partners, orders, recent, self.expected(items[:, None], partners))
+
+    @cached_property
+    def pair_work(self) -> Floats:
+        """For each product, the lines of all the orders that hold it."""
+        return self.by_item @ self.sizes.astype(float)
+
+    def expected(self, first: Indices, second: Indices) -> Floats:
+        """The orders that pairs would share by chance. The two arrays are broadcast."""
+        first, second = np.broadcast_arrays(first, second)
+        ones, others = self._table_rows[first.ravel()], self._table_rows[second.ravel()]
+        chance = np.empty(len(ones), np.float32)
+        step = _CELLS_AT_ONCE // 8 // self._shares.shape[1]
+        for start in range(0, len(ones), step):
+            a, b = ones[start : start + step], others[start : start + step]
+            chance[start : start + step] = np.maximum(
+                np.einsum("ps,ps->p", self._draws.take(a, 0), self._shares.take(b, 0)),
+                np.einsum("ps,ps->p", self._draws.take(b, 0), self._shares.take(a, 0)),
+            )
+        most = np.minimum(self.counts[first], self.counts[second])
+        return np.minimum(chance.reshape(first.shape), most, dtype=np.float32)
+
+    def expected_table(self, rows: Indices, columns: Indices) -> Floats:
+        """`expected` for each of some products with each of some others, but quicker."""
+        a, b = self._table_rows[rows], self._table_rows[columns]
+        chance = np.maximum(
+            np.einsum("as,bs->ab", self._draws.take(a, 0), self._shares.take(b, 0)),
+            np.einsum("as,bs->ab", self._shares.take(a, 0), self._draws.take(b, 0)),
+        )
+        most = np.minimum.outer(self.counts[rows], self.counts[columns])
+        return np.minimum(chance, most, dtype=np.float32)
+
+    def holding(self, slots: Iterable[Slot]) -> Indices:
+        """The orders that fill every slot, oldest first."""
+        return intersection([self._filling(slot) for slot in slots])
+
+    def shares(self, items: Indices, orders: Indices) -> Floats:
+        """Products' shares of the lines in these orders' strata. The two arrays are broadcast."""
+        return self._shares[self._table_rows[items], self.strata[orders]]
+
+    def chance_of_joining(self, slot: Slot, given: Sequence[Slot], orders: Indices) -> Floats:
+        """For each of these orders, which fill the `given` slots, its chance of filling one more.
+
+        The slots must have no product in common.
+        """
+        draws, taken = self.sizes[orders], np.zeros(self._shares.shape[1], np.float32)
+        for other in given:
+            taken += self._shares_of(other).sum(axis=0)
+            if np.size(other) == 1:
+                draws -= 1
+            else:
+                lines = self._lines_of(other)
+                draws -= lines.searchsorted(orders, side="right") - lines.searchsorted(orders)
+        shares, strata = self._shares_of(slot), self.strata[orders]
+        share = shares.sum(axis=0)
+        width = share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
+        share /= np.maximum(1 - taken, 1e-9)
+        return chance_of_drawing(draws, share[strata], width[strata])
+
+    def joining(self, slots: Sequence[Slot]) -> tuple[Floats, Floats]:
+        """For each slot, the orders that would add it to the others by chance, and that could."""
+        each = [self._filling(slot) for slot in slots]
+        chance, possible = np.zeros((2, len(slots)))
+        for at, slot in enumerate(slots):
+            rest = intersection(each[:at] + each[at + 1 :])
+            others = [*slots[:at], *slots[at + 1 :]]
+            chance[at], possible[at] = self.chance_of_joining(slot, others, rest).sum(), len(rest)
+        return chance, possible
+
+    def lift(self, slots: Sequence[Slot] | Indices) -> float | None:
+        """How many times more often than by chance the least attached slot joins the others."""
+        if len(slots) < 2 or not (orders := len(self.holding(slots))):
+            return None
+        return orders / float(self.joining(list(slots))[0].max())
+
+    def _filling(self, slot: Slot) -> Indices:
+        lines = self._lines_of(slot)
+        return lines if np.size(slot) == 1 else lines[np.diff(lines, prepend=-1) > 0]
+
+    def _lines_of(self, slot: Slot) -> Indices:
+        """The order of each line of these products, ascending."""
+        rows = [row_of(self.by_item, item) for item in np.atleast_1d(slot).tolist()]
+        return rows[0] if len(rows) == 1 else np.sort(np.concatenate(rows))
+
+    def _shares_of(self, slot: Slot) -> Floats:
+        return self._shares[self._table_rows[np.atleast_1d(slot)]]
+
+    @cached_property
+    def _table_rows(self) -> Indices:
+        """Each product's row in the tables by stratum. All that never sold share row 0."""
+        sold = self.counts > 0
+        return sold.cumsum() * sold
+
+    @cached_property
+    def _shares(self) -> Floats:
+        lines = self._by_stratum(np.ones(len(self.rows)))
+        return lines / np.maximum(lines.sum(axis=0), 1)
+
+    @cached_property
+    def _draws(self) -> Floats:
+        """The other lines of a product's orders, scaled up because none can be itself again."""
+        return self._by_stratum(self.sizes - 1.0) / np.maximum(1 - self._shares, 1e-9)
+
+    def _by_stratum(self, values: Floats) -> Floats:
+        """Sold products by strata: the sum of their orders' values."""
+        shape = self._table_rows.max(initial=0) + 1, self.strata.max(initial=0) + 1
+        cells = self._table_rows[self.baskets.indices] * shape[1] + self.strata.repeat(self.sizes)
+        sums = np.bincount(cells, values.repeat(self.sizes), shape[0] * shape[1])
+        return sums.reshape(shape).astype(np.float32)
+
+
+def chance_of_drawing(draws: Indices, share: Floats, width: Floats | float = 1) -> Floats:
+    """The chance that so many distinct lines hold one of `width` products, with this joint share.
+
+    It is exact for one product or one draw, and near the hypergeometric law in between.
+    """
+    tries = np.maximum(np.minimum(draws, width), 1)
+    return 1 - np.maximum(1 - draws * share / tries, 0) ** tries
+
+
+def intersection(lists: Iterable[Indices]) -> Indices:
+    """What these ascending arrays have in common."""
+    common, *others = sorted(lists, key=len)
+    for other in others:
+        common = common[other.take(other.searchsorted(common), mode="clip") == common]
+    return common
+
+
+def in_parts(things: Indices, work: Floats, limit: float = _CELLS_AT_ONCE) -> list[Indices]:
+    """Consecutive runs of things, with about `limit` of work each."""
+    return np.split(things, np.flatnonzero(np.diff(np.cumsum(work) // limit)) + 1)
+
+
+def _gram(holders: Indices, orders: Indices, size: int, weights: Floats) -> tuple[Floats, Floats]:
+    """From (product, order) lines: the orders that each two products share, and their weight."""
+    by_order = np.argsort(orders, kind="stable")
+    ordered, holding = orders[by_order], holders[by_order]
+    counts, recent = np.zeros((2, size * size))
+    # Lines of one order are now adjacent, so pair each with the next, the one after, and so on.
+    lines, gap = np.flatnonzero(ordered[1:] == ordered[:-1]), 1
+    while len(lines):
+        cells = holding[lines] * size + holding[lines + gap]
+        counts += np.bincount(cells, minlength=size * size)
+        recent += np.bincount(cells, weights[ordered[lines]], size * size)
+        lines = lines[:-1][lines[1:] == lines[:-1] + 1]
+        gap += 1
+    counts, recent = counts.reshape(size, size), recent.reshape(size, size)
+    return (
+        counts + counts.T + np.diag(np.bincount(holders, minlength=size)),
+        recent + recent.T + np.diag(np.bincount(holders, weights[orders], size)),
+    )
