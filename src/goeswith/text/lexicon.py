@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from goeswith.text.words import plural
+from goeswith.text.words import plural, singular
 
 # How likely a noun is to be the product itself when a title holds several.
 WEAK, DOUBTFUL, SURE = 1, 2, 3
@@ -36,6 +36,13 @@ def nouns() -> dict[str, Noun]:
         for form in (plural(noun.text), *(noun.text + ending for ending in endings)):
             found.setdefault(_letters(form), noun)
     return found
+
+
+@cache
+def departments() -> frozenset[str]:
+    """Words for a whole department, in the singular."""
+    families = {noun.family for noun in nouns().values()} | {"apparel", "clothing", "home"}
+    return frozenset(map(singular, families))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from goeswith.text.lexicon import nouns
 from goeswith.text.words import DESCRIBING, LETTERS, readable
@@ -48,6 +49,13 @@ class Speller:
     def _own(self, word: str) -> str:
         stem = self._spellings.get(word[:-1]) if word.endswith("s") else None
         return self._spellings.get(word) or (f"{stem}s" if stem else "")
+
+
+@lru_cache(maxsize=65_536)
+def as_heading(text: str) -> str:
+    """Text that is all in one case, with capitals as in a heading. Any other keeps its own."""
+    text = " ".join(readable(text).split())
+    return Speller([]).heading(text.lower()) if text.isupper() or text.islower() else text
 
 
 def listing(words: Sequence[str], last: str = "and") -> str:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from goeswith.text.heads import BREAKS, head_and_host, tells
-from goeswith.text.lexicon import SURE
+from goeswith.text.lexicon import SURE, WEAK
 from goeswith.text.words import LETTERS, PACKS, SIZES, readable, singular
 
 _POSSESSIVE = re.compile(r"'s\b")
@@ -30,6 +30,7 @@ class Title(NamedTuple):
     vague: bool = False  # whether the head says little alone: "holder"
     about: str = ""  # the sort of thing that it is for: "wine" for a wine rack
     sure: bool = False  # whether the noun is one that seldom describes another product
+    listed: bool = False  # whether it is a known noun, and more than a flavour or material
 
     @property
     def brief(self) -> bool:
@@ -37,9 +38,14 @@ class Title(NamedTuple):
         return len(self.words) <= _BRIEF_WORDS
 
 
+def tokens_of(title: str) -> list[str]:
+    """Lower-case words, and the punctuation that ends a clause."""
+    return _TOKEN.findall(_POSSESSIVE.sub("s", readable(title).lower()))
+
+
 @lru_cache(maxsize=8192)  # detection, explanation and naming each ask about the same titles
 def parse_title(title: str) -> Title:
-    tokens = _TOKEN.findall(_POSSESSIVE.sub("s", readable(title).lower()))
+    tokens = tokens_of(title)
     words = tuple([token for token in tokens if token.isalpha() and token not in PACKS])
     models = tuple([t for t in tokens if not t.isalpha() and t.isalnum() and not _is_amount(t)])
     numbers = tuple([t for at, t in enumerate(tokens) if t.isdigit() and _identifies(tokens, at)])
@@ -65,6 +71,7 @@ def parse_title(title: str) -> Title:
         vague=entry.vague,
         about=host.noun.sort if host else "",
         sure=found.strength == SURE,
+        listed=found.strength > WEAK,
     )
 
 

@@ -1,0 +1,130 @@
+"""The types that every task reads."""
+
+from collections.abc import Iterable
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from goeswith.data import Indices, InputError, State
+from goeswith.signals.orders import OrderSignals
+from goeswith.signals.titles import TitleSignals
+from goeswith.signals.types.columns import from_columns
+from goeswith.signals.types.corrections import Corrections
+from goeswith.signals.types.nouns import from_titles
+from goeswith.signals.types.roles import merged_by_role
+from goeswith.signals.types.table import SOURCES, UNKNOWN, Source, TypeTable, spelling_key
+from goeswith.text.language import Language
+
+LONGEST_LABEL = 60
+
+
+class ProductTypes:
+    """Two levels, each one sort of thing: a type ("Lunch Bag") and the group above it ("Bag").
+
+    A type with nothing above it is a group of its own. Labels are distinct within a level.
+    """
+
+    def __init__(
+        self, titles: TitleSignals, orders: OrderSignals, corrections: Corrections | None = None
+    ) -> None:
+        self.corrections = corrections or Corrections()
+        self._titles, self._orders = titles, orders
+        self._ids = titles.catalogue.ids
+
+    def state(self) -> State:
+        """What was inferred, without the corrections."""
+        return dict(vars(self._inferred))
+
+    def restore(self, state: State) -> None:
+        self._inferred = TypeTable(**state)
+
+    @property
+    def numbers(self) -> Indices:
+        """Each product's type; UNKNOWN if it has no title and the shop says nothing of it."""
+        return self._table.numbers
+
+    @property
+    def labels(self) -> list[str]:
+        return self._table.labels
+
+    @cached_property
+    def groups(self) -> Indices:
+        """Each product's group, or UNKNOWN."""
+        return np.append(self._table.parents, np.int32(UNKNOWN))[self.numbers]
+
+    @property
+    def group_labels(self) -> list[str]:
+        return self._table.group_labels
+
+    @cached_property
+    def language(self) -> Language:
+        return Language(self._titles.catalogue.titles)
+
+    def label(self, item: int | np.integer) -> str:
+        return "" if self.numbers[item] == UNKNOWN else self.labels[self.numbers[item]]
+
+    def group_label(self, item: int | np.integer) -> str:
+        return "" if self.groups[item] == UNKNOWN else self.group_labels[self.groups[item]]
+
+    def source(self, item: int | np.integer) -> Source:
+        return SOURCES[self._table.sources[item]]
+
+    def named(self, name: str) -> Indices:
+        """The products of the group, or else the type, with this name in any case or number."""
+        key = spelling_key(name)
+        levels = (self.group_labels, self.groups), (self.labels, self.numbers)
+        for labels, numbers in levels:
+            if key in (keys := [spelling_key(label) for label in labels]):
+                return np.flatnonzero(numbers == keys.index(key))
+        return np.empty(0, np.intp)
+
+    def corrected(self, corrections: Corrections) -> "ProductTypes":
+        """The same inference under these corrections, in place of the present ones."""
+        other = copy(self)
+        other.corrections, other._inferred = corrections, self._inferred
+        for name in ("_table", "groups"):
+            vars(other).pop(name, None)
+        return other
+
+    def moving(self, ids: Iterable[str], name: str) -> Corrections:
+        """The present corrections, with these products put in a type. No name undoes a move."""
+        moved = dict.fromkeys(self._ids.texts(self._ids.numbers(ids)), _tidy(name))
+        products = {**self.corrections.products, **moved}
+        return Corrections({id_: n for id_, n in products.items() if n}, self.corrections.names)
+
+    def renaming(self, old: str, new: str) -> Corrections:
+        """The present corrections, with a type renamed, or merged into the one of that name."""
+        key, new = spelling_key(old), _tidy(new)
+        keys = [spelling_key(label) for label in self.labels]
+        if key not in keys or not new:
+            raise InputError(f"No type is called {old!r}." if new else "A type needs a name.")
+        products, names = (
+            {what: new if spelling_key(name) == key else name for what, name in given.items()}
+            for given in (self.corrections.products, self.corrections.names)
+        )
+        for item in np.flatnonzero(self.numbers == keys.index(key)).tolist():
+            if self._ids[item] not in products:
+                names[self._inferred.labels[self._inferred.numbers[item]]] = new
+                # Later orders may give such a type other members and another label.
+                if SOURCES[self._inferred.sources[item]] == "orders":
+                    products[self._ids[item]] = new
+        return Corrections(products, names)
+
+    @cached_property
+    def _table(self) -> TypeTable:
+        if not self.corrections:
+            return self._inferred
+        return self.corrections.applied_to(self._inferred, self._ids)
+
+    @cached_property
+    def _inferred(self) -> TypeTable:
+        products = from_titles(self._titles, self.language, from_columns(self._titles))
+        return TypeTable.of(merged_by_role(products, self._titles, self._orders))
+
+
+def _tidy(name: str) -> str:
+    name = " ".join(name.split())
+    if len(name) > LONGEST_LABEL:
+        raise InputError(f"A type's name has at most {LONGEST_LABEL} characters.")
+    return name
