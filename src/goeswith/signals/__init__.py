@@ -3,5 +3,6 @@
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.signals import Signals
 from goeswith.signals.titles import TitleSignals
+from goeswith.signals.types import Corrections, ProductTypes
 
-__all__ = ["OrderSignals", "Signals", "TitleSignals"]
+__all__ = ["Corrections", "OrderSignals", "ProductTypes", "Signals", "TitleSignals"]

@@ -126,7 +126,7 @@ def _unknown_head(tokens: list[str], best: Match | None) -> Match | None:
     if last is None or tokens[last] in nouns() or (best and not _outranks(tokens, last, best)):
         return None
     word = singular(tokens[last])
-    return Match(last, last + 1, Noun(word, word, "", False, WEAK, True, False), WEAK)
+    return Match(last, last + 1, Noun(word, word, word, "", False, WEAK, True, False), WEAK)
 
 
 def _outranks(tokens: list[str], at: int, best: Match) -> bool:

@@ -30,14 +30,16 @@ class Language:
         """True also where nothing says otherwise, as with titles that are all proper names."""
         words = [word for title in self._titles for word in title]
         foreign = sum(map(_is_foreign, words))
-        english = sum(word in DESCRIBING or word in nouns() for word in words if not _is_foreign(word))
+        english = sum(
+            word in DESCRIBING or word in nouns() for word in words if not _is_foreign(word)
+        )
         if english >= ENGLISH_SHARE * len(words):
             return english >= 2 * foreign
         return 50 * foreign <= len(words) and 4 * foreign <= english
 
     @cached_property
     def head_first(self) -> bool:
-        """Whether the noun leads, as in "Tarte fraise": more titles then start alike than end so."""
+        """Whether the noun leads, as in "Tarte fraise": titles then start more alike than end."""
         titles = [words for words in self._titles if len(words) > 1]
         firsts, lasts = ({words[end] for words in titles} for end in (0, -1))
         return not self.english and len(firsts) <= len(lasts)

@@ -16,7 +16,8 @@ _SHORTEST_ENDING = 4
 @dataclass(frozen=True, slots=True)
 class Noun:
     text: str
-    sort: str
+    sort: str  # the first noun of its line
+    general: str  # the first of its near-synonyms there
     family: str
     edible: bool
     strength: int
@@ -78,10 +79,14 @@ def _read() -> Iterator[Noun]:
             edible = line.startswith("[edible ")
             family = line.strip("[]").removeprefix("edible ")
         elif line and not line.startswith("#"):
-            sort = line.partition(" | ")[0].partition(",")[0].strip("~?+")
-            for foreign, part in enumerate(line.split(" | ")):
-                for entry in part.split(", "):
+            english, _, foreign = line.partition(" | ")
+            parts = [part.split(", ") for part in (*english.split("; "), foreign) if part]
+            sort = parts[0][0].strip("~?+")
+            for part in parts:
+                is_foreign = bool(foreign) and part is parts[-1]
+                general = sort if is_foreign and len(parts) == 2 else part[0].strip("~?+")
+                for entry in part:
                     strength = _MARKS.get(entry[0], DOUBTFUL if edible else SURE)
                     vague = entry.endswith("+")
                     text = entry.strip("~?+")
-                    yield Noun(text, sort, family, edible, strength, vague, bool(foreign))
+                    yield Noun(text, sort, general, family, edible, strength, vague, is_foreign)

@@ -24,6 +24,7 @@ class Title(NamedTuple):
     head: str = ""  # the singular noun for what the product is; empty if there is none
     noun: str = ""  # the same in full: "alarm clock"
     sort: str = ""  # shared with near-synonyms: "cup" for a mug
+    general: str = ""  # the same, but apart from merely related things: a saddle is no pedal
     family: str = ""  # its department, "tableware"; empty if the noun is not a known one
     edible: bool = False
     many: bool = False  # whether the title has the noun in the plural
@@ -65,6 +66,7 @@ def parse_title(title: str) -> Title:
         head=entry.text.rpartition(" ")[2],
         noun=noun,
         sort=sort,
+        general=entry.general,
         family=entry.family,
         edible=entry.edible,
         many=written.endswith("s") and not noun.endswith(written),

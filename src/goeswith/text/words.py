@@ -66,6 +66,14 @@ MOODS = word_set("""
     handmade jumbo fancy casual fashion soft slim long short round square hanging portable wireless
     digital electric mixed whole ground frozen canned dried instant sweet home bio
 """)
+# The ends of labels that hold anything (model-written).
+CATCH_ALL = word_set("""
+    accessory accessories misc miscellaneous other others general various sundry sundries goods
+    merchandise merch gear supplies essentials extras stuff item items product products all default
+    uncategorized uncategorised none unknown sale clearance offers featured new arrivals bestsellers
+    gifts zubehör sonstiges diverses accessoires divers autres accesorios otros varios accessori
+    altro varie overig acessórios outros
+""")
 AND = word_set("and & + und et")
 JOINERS = word_set("a an and or the to of for with in on by from at w my your our is it n")
 # Words that may follow the noun, as in "Clock Green Large", without being it.

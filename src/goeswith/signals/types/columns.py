@@ -9,18 +9,12 @@ from goeswith.signals.types.table import Assignment, spelling_key
 from goeswith.text import Title, parse_title, words_of
 from goeswith.text.lexicon import departments
 from goeswith.text.spelling import as_heading
-from goeswith.text.words import AUDIENCES, DESCRIBING, JOINERS, singular, word_set
+from goeswith.text.words import AUDIENCES, CATCH_ALL, DESCRIBING, JOINERS, singular
 
 TITLES_READ = 40  # of each label, to see whether it holds one sort of thing
-FEWEST_TITLES = 3
-# The ends of labels that hold anything (model-written).
-_CATCH_ALL = word_set("""
-    accessory accessories misc miscellaneous other others general various sundry sundries goods
-    merchandise merch gear supplies essentials extras stuff item items product products all default
-    uncategorized uncategorised none unknown sale clearance offers featured new arrivals bestsellers
-    gifts zubehör sonstiges diverses accessoires divers autres accesorios otros varios accessori
-    altro varie overig acessórios outros
-""")
+FEWEST_SORTS = 3
+# So few of a type's products in another category are misfiled, not a type of their own.
+STRAY_SHARE = 0.2
 _ALTERNATIVES = re.compile(r"[/&,]| and ")
 
 
@@ -30,6 +24,13 @@ def from_columns(titles: TitleSignals) -> list[Assignment | None]:
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
     for item, cells in enumerate(zip(catalogue.types, catalogue.categories, strict=True)):
         members[cells].append(item)
+    usual: dict[str, tuple[str, int]] = {}
+    for (own_type, category), items in sorted(members.items(), key=lambda cell: len(cell[1])):
+        usual[own_type] = category, len(items)
+    for own_type, category in list(members):
+        home, most = usual[own_type]
+        if own_type and len(members[own_type, category]) < STRAY_SHARE * most:
+            members[own_type, home] += members.pop((own_type, category))
     found: list[Assignment | None] = [None] * len(catalogue)
     for (own_type, category), items in members.items():
         sample = items[:: len(items) // TITLES_READ + 1]
@@ -48,13 +49,11 @@ def _assignment(own_type: str, category: str, titles: Sequence[Title]) -> Assign
         *above, label = steps
         parent = above[-1] if above else ""
         if not titles:
-            if parent and not _names_a_thing(label):
-                # "Premium" under "Ice Cream", and under "Bacon"
-                return Assignment(as_heading(_qualified(label, parent)), "shop", _group(label, above))
-        elif _is_catch_all(label) or _is_mixed(label, titles, label == own_type):
+            return Assignment(_qualified(label, parent), "shop", _group(label, above))
+        if _is_catch_all(label) or _is_mixed(label, titles, label == own_type):
             steps = above if _is_catch_all(label) and above[1:] else []
             continue
-        return Assignment(as_heading(label), "shop", _group(label, above))
+        return Assignment(as_heading(label), "shop", _group_by_titles(label, titles))
     return None
 
 
@@ -62,19 +61,21 @@ def _is_catch_all(label: str) -> bool:
     words = [word for word in words_of(label.replace("'", "")) if word not in AUDIENCES | JOINERS]
     if not words:
         return bool(words_of(label))
-    return words[-1] in _CATCH_ALL and not (words[1:] and words[-1] in ("product", "products"))
+    return words[-1] in CATCH_ALL and not (words[1:] and words[-1] in ("product", "products"))
 
 
 def _is_mixed(label: str, titles: Sequence[Title], is_type: bool) -> bool:
     """Whether titles show several sorts of thing. A type is trusted further than a category."""
-    named = {parse_title(part).sort for part in _ALTERNATIVES.split(label) if _names_a_thing(part)}
+    named = {
+        parse_title(part).general for part in _ALTERNATIVES.split(label) if _names_a_thing(part)
+    }
     is_department = singular(" ".join(words_of(label))) in departments()
     if is_type and (named or any(title.edible for title in titles)) and not is_department:
         return False
-    sorts = Counter(title.sort for title in titles if title.listed)
+    sorts = Counter(title.general for title in titles if title.listed)
     if len(sorts) < 2 or 3 * sorts.total() < 2 * len(titles):
         return False
-    if is_type and not is_department and len(sorts) < FEWEST_TITLES:
+    if is_type and not is_department and len(sorts) < FEWEST_SORTS:
         return False
     fitting = max(*sorts.values(), sum(sorts[sort] for sort in named))
     return 2 * fitting <= sorts.total()
@@ -85,16 +86,31 @@ def _names_a_thing(label: str) -> bool:
 
 
 def _qualified(label: str, parent: str) -> str:
-    if set(words_of(label)) <= DESCRIBING | _CATCH_ALL:
+    """With no titles, a label must stand alone: "Premium" does not, under "Bacon"."""
+    words, label, parent = set(words_of(label)), as_heading(label), as_heading(parent)
+    if not parent or _names_a_thing(label) or not words.isdisjoint(words_of(parent)):
+        return label
+    if words <= DESCRIBING | CATCH_ALL:
         return f"{label} {parent}"
-    return label if set(words_of(label)) & set(words_of(parent)) else f"{label} ({parent})"
+    return f"{label} ({parent})" if len(words) <= 2 and _names_a_thing(parent) else label
 
 
 def _group(label: str, above: Sequence[str]) -> str:
-    """The category above, if it names the same sort of thing, or else the label's own noun."""
+    """The category above, if it names the same sort of thing."""
     own = parse_title(label)
     if above and not _is_catch_all(above[-1]):
-        wider = {parse_title(part).sort for part in _ALTERNATIVES.split(above[-1])}
-        if own.sort in wider if own.family else _names_a_thing(above[-1]):
+        wider = {parse_title(part).general for part in _ALTERNATIVES.split(above[-1])}
+        if own.general in wider if own.family else _names_a_thing(above[-1]):
             return as_heading(above[-1])
-    return as_heading(own.sort) if own.listed and not own.vague and not above else ""
+    return ""
+
+
+def _group_by_titles(label: str, titles: Sequence[Title]) -> str:
+    """The label's noun unless the titles gainsay it, or else the one that most of them have."""
+    own, read = parse_title(label), [title for title in titles if title.listed]
+    sorts = Counter(title.general for title in read if not title.vague)
+    few = 2 * len(read) < len(titles)
+    if own.listed and not own.vague and (few or 4 * sorts[own.general] >= len(read)):
+        return as_heading(own.general)
+    agreed = [sort for sort, count in sorts.items() if 3 * count > 2 * len(read)]
+    return as_heading(agreed[0]) if agreed and not few else ""

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from goeswith.signals.titles import TitleSignals
-from goeswith.signals.types.table import Assignment, spelling_key
+from goeswith.signals.types.table import LABEL_PARTS, Assignment, either, spelling_key
 from goeswith.text import Title, parse_title, words_of
 from goeswith.text.heads import BREAKS, tells
 from goeswith.text.language import FOREIGN_JOINERS, Language
 from goeswith.text.lexicon import nouns
 from goeswith.text.spelling import as_heading
 from goeswith.text.titles import tokens_of
-from goeswith.text.words import singular
+from goeswith.text.words import CATCH_ALL, MOODS, singular
 
 # So many products make "lunch bag" a type of its own among the bags.
 OWN_TYPE = 4
@@ -22,6 +22,8 @@ ONE_SORT_SHARE = 0.6
 # A word that is seldom where the noun stands describes other things: the "chicken" of a menu.
 HEAD_SHARE = 0.4
 SHORTEST_STEM = 4
+# On a menu, these nouns say what a dish is made of.
+INGREDIENTS = "fresh food"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
 
 
@@ -34,23 +36,32 @@ def from_titles(
     if not parsed:
         return found
     own_types = {spelling_key(a.label): a for a in dict.fromkeys(given) if a}
-    listed, unlisted = {}, []
+    word_counts = Counter(singular(word) for title in parsed.values() for word in set(title.words))
+    listed, doubtful = {}, {}
     for item, title in parsed.items():
         if not title.sure and (tagged := _tagged(catalogue.tags[item], title, own_types)):
             found[item] = tagged
-        elif title.listed:
+        elif title.listed and title.family != INGREDIENTS and not language.head_first:
             listed[item] = title
         else:
-            unlisted.append(item)
-    word_counts = Counter(singular(word) for title in parsed.values() for word in set(title.words))
-    for item, assignment in _by_noun(listed, word_counts).items():
+            doubtful[item] = _head_words(catalogue.titles[item], catalogue.vendors[item], language)
+    heads = _heads(list(doubtful.values()), word_counts, language)
+    counts = Counter(heads)
+    written = {singular(word): word for title in parsed.values() for word in title.words}
+    for item, head in zip(doubtful, heads, strict=True):
+        title, noun = parsed[item], parse_title(head)
+        if title.listed and (
+            counts[head] < 2 or not head or head in map(singular, title.noun.split())
+        ):
+            listed[item] = title
+        elif noun.listed:
+            listed[item] = noun
+        else:
+            label = as_heading(noun.noun if noun.family else written.get(head, head))
+            label = label or as_heading(catalogue.titles[item])
+            found[item] = Assignment(label, "title", settled=bool(noun.family))
+    for item, assignment in _by_noun(listed, word_counts, language.english).items():
         found[item] = assignment
-    candidates = [_head_words(catalogue.titles[i], catalogue.vendors[i], language) for i in unlisted]
-    heads = _heads(candidates, word_counts, language)
-    for item, head in zip(unlisted, heads, strict=True):
-        noun = nouns().get(head)
-        settled = bool(noun and noun.family != "fresh food")
-        found[item] = Assignment(as_heading(head or catalogue.titles[item]), "title", "", settled)
     return found
 
 
@@ -58,24 +69,26 @@ def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> As
     """The sort of thing that most of a product's tags name, and nothing but."""
     read = (parse_title(tag) for tag in tags)
     named = [t for t in read if t.listed and not t.vague and t.words[-1].startswith(t.head[:-1])]
-    votes = Counter(t.sort for t in named).most_common(2)
+    votes = Counter(t.general for t in named).most_common(2)
     if not votes or (votes[1:] and votes[0][1] == votes[1][1]) or (title.listed and title.edible):
         return None
     sort = as_heading(votes[0][0])
     return own.get(spelling_key(sort)) or Assignment(sort, "shop", sort)
 
 
-def _by_noun(titles: dict[int, Title], word_counts: Counter[str]) -> dict[int, Assignment]:
+def _by_noun(
+    titles: dict[int, Title], word_counts: Counter[str], english: bool
+) -> dict[int, Assignment]:
     """Near-synonyms are one type, but for a noun or a kind of it that many products have."""
     with_sort = Counter(
-        (singular(word), title.sort) for title in titles.values() for word in set(title.words)
+        (singular(word), title.general) for title in titles.values() for word in set(title.words)
     )
     choices = {}
     for item, title in titles.items():
         noun = title.head if title.vague and not title.about else title.noun
         word = _word_before(title, noun)
         stem = singular(word)
-        telling = word and with_sort[stem, title.sort] >= ONE_SORT_SHARE * word_counts[stem]
+        telling = word and with_sort[stem, title.general] >= ONE_SORT_SHARE * word_counts[stem]
         choices[item] = [f"{word} {noun}", noun] if telling else [noun]
     counts = Counter(noun for each in choices.values() for noun in each)
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -84,27 +97,38 @@ def _by_noun(titles: dict[int, Title], word_counts: Counter[str]) -> dict[int, A
         common = (noun for noun in each if counts[noun] >= OWN_TYPE)
         # Two holders are not one sort of thing.
         own = each[0] if title.vague else next(common, "")
-        members[own, "" if title.vague else title.sort].append(item)
-    found = {}
+        members[own, "" if title.vague else title.general].append(item)
+    used: dict[str, Counter[str]] = defaultdict(Counter)
+    for title in titles.values():
+        used[title.general][title.noun] += 1
+    found: dict[int, Assignment] = {}
     for (own, sort), items in members.items():
-        used = {choices[item][-1] for item in items}
-        label = own or (used.pop() if len(used) == 1 else sort)
-        found |= dict.fromkeys(items, Assignment(as_heading(label), "title", as_heading(sort)))
+        label = as_heading(own) or _label(sort, Counter(titles[i].noun for i in items), english)
+        group = sort and (as_heading(sort) if english else _label(sort, used[sort], english))
+        found |= dict.fromkeys(items, Assignment(label, "title", group))
     return found
+
+
+def _label(sort: str, used: Counter[str], english: bool) -> str:
+    """The general noun for these near-synonyms, unless their own say more."""
+    general = sum(count for noun, count in used.items() if noun.endswith(sort))
+    if english and len(used) > 1 and (len(used) > LABEL_PARTS or 2 * general > used.total()):
+        return as_heading(sort)
+    return either(as_heading(noun) for noun in sorted(used, key=lambda n: (-used[n], n != sort, n)))
 
 
 def _word_before(title: Title, noun: str) -> str:
     first = noun.partition(" ")[0]
     at = next((at for at, word in enumerate(title.words) if singular(word) == first), 0)
     word = title.words[at - 1] if at else ""
-    return word if tells(word) or word == "jumbo" else ""
+    return word if tells(word) or word in MOODS else ""
 
 
 def _head_words(title: str, vendor: str, language: Language) -> list[str]:
     """The words of a title's first clause that could be its noun, likeliest first."""
     first, *rest = tokens_of(title) or [""]
     clause = [first, *takewhile(lambda token: token not in BREAKS, rest)]
-    silent = {*words_of(vendor), *FOREIGN_JOINERS}
+    silent = FOREIGN_JOINERS | CATCH_ALL | {*words_of(vendor)}
     words = [
         singular(word)
         for before, word in zip(["", *clause], clause, strict=False)
@@ -115,9 +139,7 @@ def _head_words(title: str, vendor: str, language: Language) -> list[str]:
     return words if language.head_first else words[::-1]
 
 
-def _heads(
-    candidates: list[list[str]], word_counts: Counter[str], language: Language
-) -> list[str]:
+def _heads(candidates: list[list[str]], word_counts: Counter[str], language: Language) -> list[str]:
     """Each title's noun, if the shop's other titles bear it out."""
     counts = Counter(words[0] for words in candidates if words)
     heads = {word for word, count in counts.items() if count >= HEAD_SHARE * word_counts[word]}

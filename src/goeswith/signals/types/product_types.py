@@ -13,7 +13,7 @@ from goeswith.signals.types.columns import from_columns
 from goeswith.signals.types.corrections import Corrections
 from goeswith.signals.types.nouns import from_titles
 from goeswith.signals.types.roles import merged_by_role
-from goeswith.signals.types.table import SOURCES, UNKNOWN, Source, TypeTable, spelling_key
+from goeswith.signals.types.table import OR, SOURCES, UNKNOWN, Source, TypeTable, spelling_key
 from goeswith.text.language import Language
 
 LONGEST_LABEL = 60
@@ -77,7 +77,9 @@ class ProductTypes:
         for labels, numbers in levels:
             if key in (keys := [spelling_key(label) for label in labels]):
                 return np.flatnonzero(numbers == keys.index(key))
-        return np.empty(0, np.intp)
+        parts = (map(spelling_key, label.split(OR)) for label in self.labels)
+        holding = [number for number, keys_ in enumerate(parts) if key in keys_]
+        return np.flatnonzero(np.isin(self.numbers, holding))
 
     def corrected(self, corrections: Corrections) -> "ProductTypes":
         """The same inference under these corrections, in place of the present ones."""

@@ -4,7 +4,7 @@ Orders alone are too noisy to trust, since regulars repeat themselves. So titles
 two types that the shop or the noun list tells apart are never merged.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,36 +12,37 @@ import numpy as np
 from goeswith.data import Floats, Indices, incidence, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
-from goeswith.signals.types.table import Assignment, spelling_key
-from goeswith.text.tfidf import term_matrix, unit_rows
+from goeswith.signals.types.nouns import INGREDIENTS, OWN_TYPE
+from goeswith.signals.types.table import Assignment, either, spelling_key
+from goeswith.text import parse_title
+from goeswith.text.tfidf import term_matrix
 
 MOST_PRODUCTS = 300
 FEWEST_ORDERS = 30
 PRIOR_ORDERS = 3  # added to counts and to chance, so that a rare pair's lift stays near 1
-# How much each counts towards one role: the same company, titles of like meaning, the same
-# qualifiers ("lamb", "prawn") in their titles, and being bought together.
-CONTEXT, MEANING, QUALIFIERS, TOGETHER = 0.5, 0.5, 0.4, -0.4
-SAME_TYPE = 0.65
+# Two types are alike by the cosine of their company, plus that of their titles' qualifiers ("lamb",
+# "prawn"). One role takes so much likeness, and SAME_TYPE once their log lift is taken off.
+ALIKE = 0.88
+SAME_TYPE = 1.05
 # Types with so many qualifiers in common are a group, whatever their company.
 SAME_GROUP = 0.5
-LABEL_PARTS = 3
 
 
 def merged_by_role(
     products: Sequence[Assignment | None], titles: TitleSignals, orders: OrderSignals
 ) -> list[Assignment | None]:
-    best = [item for item in top_k(orders.counts, MOST_PRODUCTS).tolist() if products[item]]
-    sales: Counter[Assignment] = Counter()
-    for item in best:
-        sales[products[item]] += int(orders.counts[item])  # type: ignore[index]
+    best: dict[Assignment, list[int]] = defaultdict(list)
+    for item in top_k(orders.counts.astype(float), MOST_PRODUCTS).tolist():
+        if assignment := products[item]:
+            best[assignment].append(item)
+    sales = Counter({each: int(orders.counts[items].sum()) for each, items in best.items()})
     types = [each for each, count in sales.most_common() if count >= FEWEST_ORDERS]
     if all(each.settled for each in types):
         return list(products)
-    members = [np.array([item for item in best if products[item] == each]) for each in types]
-    roles = _Roles(types, members, titles, orders)
+    roles = _Roles(types, [np.array(best[each]) for each in types], titles, orders)
     while roles.merge(roles.type_scores(), SAME_TYPE):
         pass
-    merged = {}
+    merged: dict[Assignment, Assignment] = {}
     for cluster in roles.clusters():
         label = _label(cluster)
         group = next((each.group for each in cluster if each.settled), "")
@@ -76,35 +77,37 @@ class _Roles:
         self._orders, self._chance = (
             holds @ (table * apart) @ holds.T for table in (pairs.orders, pairs.expected)
         )
-        self._types = types
+        self._types, self._sizes = types, holds.sum(axis=1)
         self._members = np.eye(len(types))
-        meanings = unit_rows(holds @ titles.vectors[items].astype(float))
         qualifiers = term_matrix(
-            [w for i in each for w in titles.parsed(i).words if w not in of.label.lower().split()]
+            _qualifiers(of.label, [titles.parsed(item).words for item in each])
             for of, each in zip(types, members, strict=True)
         )[0].toarray()
         qualifiers /= np.sqrt(qualifiers.sum(axis=1, keepdims=True) + 1)
-        self._meaning, self._qualifiers = meanings @ meanings.T, qualifiers @ qualifiers.T
+        self._qualifiers = qualifiers @ qualifiers.T
         self._settled = np.array([each.settled for each in types])
+        self._fixed = (
+            np.array([parse_title(each.label).family == INGREDIENTS for each in types])
+            & self._settled
+        )
 
     def clusters(self) -> list[list[Assignment]]:
         return [[self._types[n] for n in np.flatnonzero(row)] for row in self._members]
 
     def type_scores(self) -> Floats:
-        return (
-            CONTEXT * self._context()
-            + MEANING * self._mean(self._meaning)
-            + QUALIFIERS * self._mean(self._qualifiers)
-            + TOGETHER * self._together()
-        )
+        likeness = self._context() + self._mean(self._qualifiers)
+        return (likeness >= ALIKE) * (likeness - self._together())
 
     def group_scores(self) -> Floats:
-        return self._mean(self._qualifiers) + TOGETHER * np.maximum(self._together(), 0)
+        large = self._members @ self._sizes >= OWN_TYPE
+        shared = self._mean(self._qualifiers) - np.maximum(self._together(), 0)
+        return shared * np.outer(large, large)
 
     def merge(self, scores: Floats, least: float) -> bool:
         """Merge the best two clusters, if they score enough."""
         settled = self._members @ self._settled > 0
-        scores = np.triu(scores.round(4), 1) * ~np.outer(settled, settled)
+        free = self._members @ self._fixed == 0
+        scores = np.triu(scores.round(4), 1) * ~np.outer(settled, settled) * np.outer(free, free)
         first, second = np.unravel_index(scores.argmax(), scores.shape)
         if scores[first, second] < least:
             return False
@@ -134,9 +137,13 @@ class _Roles:
         return shares @ table @ shares.T
 
 
+def _qualifiers(label: str, titles: list[tuple[str, ...]]) -> list[str]:
+    """The titles' words, less the type's noun. A title that is its own label has no such noun."""
+    noun = "" if " " in label else spelling_key(label)
+    return [word for words in titles for word in words if spelling_key(word) != noun]
+
+
 def _label(cluster: list[Assignment]) -> str:
     """The one known noun among them, or else the best-sellers' own."""
-    if known := [each.label for each in cluster if each.settled]:
-        return known[0]
-    labels = list({spelling_key(each.label): each.label for each in cluster}.values())
-    return " / ".join(labels[:LABEL_PARTS]) + "…" * (len(labels) > LABEL_PARTS)
+    known = (each.label for each in cluster if each.settled)
+    return next(known, either(each.label for each in cluster))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -15,6 +15,8 @@ from goeswith.text.words import AND, LETTERS, readable, singular
 Source: TypeAlias = Literal["", "owner", "shop", "orders", "title"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 UNKNOWN = -1
+OR = " / "
+LABEL_PARTS = 3
 
 _WORD = re.compile(LETTERS)
 
@@ -58,6 +60,12 @@ class TypeTable:
             parents,
             [(wider if held[1:] else labels)[held[0]] for held in members.values()],
         )
+
+
+def either(labels: Iterable[str]) -> str:
+    """One label for a type that has no noun of its own: "Scone / Teacake"."""
+    distinct = list(dict.fromkeys(labels))
+    return OR.join(distinct[:LABEL_PARTS]) + "…" * (len(distinct) > LABEL_PARTS)
 
 
 @lru_cache(maxsize=65_536)

@@ -1,0 +1,132 @@
+import json
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+from goeswith.data import InputError
+from goeswith.signals import Corrections, Signals
+from goeswith.signals.types import UNKNOWN
+from goeswith.store.state import read_state, write_state
+from tests.shops import make_shop, noise, untitled
+
+
+def signals_of(titles, baskets=(), corrections=None, **columns):
+    products = {str(number): title for number, title in enumerate(titles)}
+    return Signals(make_shop(products, baskets, **columns), corrections=corrections)
+
+
+def labels(types):
+    return [types.label(item) for item in range(len(types.numbers))]
+
+
+def labels_of(titles, **columns):
+    return labels(signals_of(titles, **columns).types)
+
+
+def test_the_shops_type_beats_the_title_and_its_spellings_merge():
+    types = signals_of(
+        ["The Lima", "The Oslo", "Fox Mug", "Vega"], types=["Head Set", "headsets", "Lock", "Lock"]
+    ).types
+    assert labels(types) == ["Head Set", "Head Set", "Lock", "Lock"]
+    assert types.source(2) == "shop"
+
+
+@pytest.mark.parametrize("catch_all", ["Accessories", "Women's", "Misc", "Garden Accessories"])
+def test_a_catch_all_is_split_by_title(catch_all):
+    titles = ["Wool Scarf", "Tan Belt", "The Oslo"]
+    assert labels_of(titles, types=[catch_all, catch_all, "Belts"]) == ["Scarf", "Belts", "Belts"]
+
+
+def test_a_category_counts_at_the_level_that_names_a_sort_of_thing():
+    titles = ["Lima", "Oslo", "Oak Teapot", "Oak Milk Jug", "Tea Strainer"]
+    paths = ["Home > Rugs", "Home > Rugs > Other", *["Kitchen > Tea"] * 3]
+    found = labels_of(titles, categories=paths)
+    assert found == ["Rugs", "Rugs", "Teapot", "Milk Jug", "Tea Strainer"]
+
+
+def test_without_titles_a_label_stands_alone():
+    paths = ["Food > Bacon", "Food > Ice Cream", "Food > Ice Cream"]
+    types = signals_of([""] * 3, types=["PREMIUM", "PREMIUM", "SORBET"], categories=paths).types
+    assert labels(types) == ["Premium Bacon", "Premium Ice Cream", "Sorbet"]
+    assert [types.group_label(item) for item in (1, 2)] == ["Ice Cream", "Ice Cream"]
+
+
+def test_tags_say_what_a_title_does_not():
+    found = labels_of(["The Lima", "Wool Scarf"], tags=[["sale", "Boots"], ["Boots"]])
+    assert found == ["Boot", "Scarf"]
+
+
+def test_a_kind_is_a_type_but_a_design_is_not():
+    designs = ["Fox", "Owl", "Hare", "Wren"]
+    titles = [f"{design} Bowling Bag" for design in designs]
+    titles += [f"{size} Otter {thing}" for size in designs for thing in ("Bag", "Mug", "Apron")]
+    types = signals_of(titles).types
+    assert labels(types)[:7] == [*["Bowling Bag"] * 4, "Bag", "Mug", "Apron"]
+    assert types.named("bags").tolist() == [0, 1, 2, 3, 4, 7, 10, 13]
+
+
+@pytest.mark.parametrize(
+    ("titles", "label"),
+    [
+        (["Tarta de queso", "Tarta de manzana", "Zumo de naranja"], "Tarta"),
+        (["Appeltaart met room", "Taart van het huis", "Kersentaart", "Koffie met melk"], "Taart"),
+        (["ข้าวผัดกุ้ง", "ข้าวผัดไก่", "ข้าวผัดปู", "ข้าวผัดหมู", "ชาเย็น"], "ข้าวผัด"),
+    ],
+)
+def test_other_languages_keep_their_own_nouns(titles, label):
+    found = labels_of(titles)
+    assert found[:-1] == [label] * (len(titles) - 1)
+    assert found[-1] != label
+
+
+def test_products_with_nothing_to_go_by_have_no_type():
+    types = Signals(make_shop(untitled(8), noise(300, 8))).types
+    assert set(types.numbers) == set(types.groups) == {UNKNOWN}
+    assert (types.label(0), types.source(0)) == ("", "")
+
+
+def canteen():
+    """Everyone has one stew with rice, or a sandwich with a cola."""
+    stews = [f"{meat} {stew}" for stew in ("Stew", "Tagine", "Gulyas") for meat in ("Beef", "Veal")]
+    titles = [*stews, "Rice", "Sandwich", "Cola", "Napkin"]
+    rng = np.random.default_rng(0)
+    meals = [[rng.integers(6), 6] if rng.random() < 0.6 else [7, 8] for _ in range(900)]
+    return signals_of(titles, [[*map(str, m), *["9"] * (rng.random() < 0.3)] for m in meals])
+
+
+def test_orders_join_what_plays_one_role():
+    types = canteen().types
+    assert labels(types) == [*["Stew"] * 6, "Rice", "Sandwich", "Cola", "Napkin"]
+    assert types.source(2) == "orders"
+
+
+def test_corrections_move_rename_merge_and_cover_new_products():
+    titles = ["Fox Mug", "Oak Bowl", "Oak Tray", "Tan Belt"]
+    signals = signals_of(titles)
+    for change in (
+        lambda types: types.renaming("mugs", "Pottery"),
+        lambda types: types.renaming("Bowl", "Pottery"),
+        lambda types: types.moving(["2"], "Pottery"),
+        lambda types: types.renaming("Pottery", "Crockery"),
+    ):
+        signals = signals.corrected(change(signals.types))
+    assert labels(signals.types) == ["Crockery", "Crockery", "Crockery", "Belt"]
+    assert [signals.types.source(item) for item in (0, 2, 3)] == ["owner", "owner", "title"]
+    saved = json.dumps(asdict(signals.types.corrections))
+    later = signals_of(["Tan Belt", "Owl Mug"], corrections=Corrections(**json.loads(saved)))
+    assert labels(later.types) == ["Belt", "Crockery"]
+    assert labels(signals.corrected(signals.types.moving(["2"], "")).types)[2] == "Tray"
+
+
+def test_renaming_what_is_not_there_is_refused():
+    with pytest.raises(InputError, match="No type is called 'Hat'"):
+        signals_of(["Fox Mug"]).types.renaming("Hat", "Cap")
+
+
+def test_restored_types_need_no_orders(tmp_path):
+    signals = canteen()
+    write_state(tmp_path, signals.types.state())
+    other = signals_of(signals.shop.catalogue.titles, corrections=Corrections({"9": "Extra"}))
+    other.types.restore(read_state(tmp_path))
+    assert labels(other.types) == [*labels(signals.types)[:9], "Extra"]
