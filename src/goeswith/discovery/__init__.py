@@ -2,7 +2,7 @@
 
 from goeswith.discovery.evidence import Ledger
 from goeswith.discovery.ideas import choose_ideas, suggest_sets
-from goeswith.discovery.kinds import kind_of, sorts_in
+from goeswith.discovery.kinds import kind_of, kind_of_items, sorts_in
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.scope import Scope, on_sale
 from goeswith.discovery.search import search, why_short
@@ -15,6 +15,7 @@ __all__ = [
     "Shortlist",
     "choose_ideas",
     "kind_of",
+    "kind_of_items",
     "on_sale",
     "resembles",
     "search",

@@ -1,7 +1,10 @@
 """Telling complements from collections."""
 
+from collections import Counter
+
 from goeswith.data import Indices, Kind
 from goeswith.signals import TitleSignals
+from goeswith.signals.types import UNKNOWN, ProductTypes
 from goeswith.text import Title, same_sort
 
 
@@ -34,3 +37,9 @@ def kind_of(sorts: list[list[int]]) -> Kind:
     """A collection if over two thirds of its products are one sort of thing."""
     sizes = [len(sort) for sort in sorts]
     return "collection" if 3 * max(sizes) > 2 * sum(sizes) else "complement"
+
+
+def kind_of_items(items: Indices, types: ProductTypes) -> Kind:
+    """A collection if over two thirds of its products are in one group of types."""
+    sizes = Counter(group for group in types.groups[items].tolist() if group != UNKNOWN)
+    return "collection" if 3 * max(sizes.values(), default=0) > 2 * len(items) else "complement"
