@@ -4,13 +4,13 @@ Nobody labels anything here. Simulated workers answer from BundleRec's crowd lab
 mistakes and times of `HABITS`, which are assumptions. The study, its pool, its filter and its
 aggregation are the real ones, on a simulated clock.
 
-    python benchmarks/labelling_simulation.py ../shared/data/bundlerec_generation
+    python benchmarks/labelling_simulation.py data/bundlerec
 """
 
 import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import combinations, count
 from pathlib import Path
 from random import Random
 from statistics import fmean, harmonic_mean, stdev
@@ -27,8 +27,8 @@ from goeswith.annotation.study import Study
 from goeswith.annotation.tasks import Pool, new_ticket
 from goeswith.annotation.verdicts import label_honeypot, task_answers
 from goeswith.data import Shop
-from goeswith.evaluation import Generation, Plan
-from goeswith.evaluation.generation import is_generation
+from goeswith.evaluation import BundleRec, Plan
+from goeswith.ingest.bundlerec import is_bundlerec
 from goeswith.signals import Signals
 from goeswith.text import Encoder, open_encoder
 from goeswith.text.tfidf import unit_rows
@@ -100,11 +100,20 @@ class SimulatedCrowd:
 
 
 def f1(found: Mapping[int, Answer], truth: Mapping[int, Answer]) -> float:
-    """A hit is an exact set; precision and recall are means over sessions."""
-    sets = [(item_sets(found[session]), item_sets(truth[session])) for session in found]
+    """A hit is an exact set; precision and recall are means over sessions that have a bundle."""
+    sets = [(item_sets(found[s]), item_sets(truth[s])) for s in found if truth[s]]
     precision = fmean(len(given & true) / max(len(given), 1) for given, true in sets)
-    recall = fmean(len(given & true) / len(true) for given, true in sets if true)
+    recall = fmean(len(given & true) / len(true) for given, true in sets)
     return harmonic_mean([precision, recall])
+
+
+def training_sessions(domain: Path) -> Shop:
+    """About half of those that have a bundle have two that share a product."""
+    return BundleRec(domain).split(Plan(task="detection", protocol="paper")).shop
+
+
+def has_overlap(answer: Answer) -> bool:
+    return any(first & second for first, second in combinations(item_sets(answer), 2))
 
 
 def simulate(shop: Shop, encoder: Encoder, folder: Path, seed: int) -> dict[str, float]:
@@ -125,20 +134,24 @@ def simulate(shop: Shop, encoder: Encoder, folder: Path, seed: int) -> dict[str,
     first_three = {s: [answer for answer, *_ in said[:3]] for s, said in given.items()}
     survivors = {s: [answer for answer, _, kept in said[:3] if kept] for s, said in given.items()}
     careful = {s: answer for s, said in given.items() for answer, by, _ in said if "careful" in by}
+    merged = aggregate(accepted, encoder)
+    overlapping = {s: found for s, found in merged.items() if has_overlap(truth[s])}
     return {
         "single worker": f1({s: answers[0] for s, answers in first_three.items()}, truth),
         "unfiltered aggregation": f1(aggregate(first_three, encoder), truth),
-        "filter and aggregation": f1(aggregate(accepted, encoder), truth),
+        "filter and aggregation": f1(merged, truth),
+        "the same, where true bundles overlap": f1(overlapping, truth),
         "the same, with no session offered again": f1(aggregate(survivors, encoder), truth),
         "single careful worker": f1(careful, truth),
+        "faultless workers": f1(aggregate({s: [truth[s]] * 3 for s in given}, encoder), truth),
         "answers gathered per session": fmean(map(len, given.values())),
     }
 
 
 def main(data: Path, runs: int) -> None:
     print(f"Simulated workers; F1 of exact bundles, mean ± SD of {runs} runs")
-    for domain in sorted(filter(is_generation, data.iterdir())):
-        shop = Generation(domain).split(Plan(task="detection")).shop
+    for domain in sorted(filter(is_bundlerec, data.iterdir())):
+        shop = training_sessions(domain)
         with TemporaryDirectory() as scratch:
             results = [
                 simulate(shop, open_encoder(), Path(scratch, str(seed)), seed)
@@ -152,6 +165,6 @@ def main(data: Path, runs: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("data", type=Path, help="the folder of the three generation domains")
+    parser.add_argument("data", type=Path, help="the folder of the three BundleRec domains")
     parser.add_argument("--runs", type=int, default=5, choices=range(2, 101), metavar="N")
     main(**vars(parser.parse_args()))

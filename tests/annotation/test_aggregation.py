@@ -41,6 +41,41 @@ def test_the_three_cases(labels, expected):
     assert merged(*labels) == expected
 
 
+def sets_from(*answers):
+    """Each answer is one worker's bundles, as words of letters, all with the same intent."""
+    given = [[Label(tuple(items), TEA) for items in answer.split()] for answer in answers]
+    found = aggregate({0: given}, open_encoder("lexical"))[0]
+    return {"".join(sorted(label.items)) for label in found}
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        pytest.param(["cr cn"] * 3, "cr cn", id="unanimous"),
+        pytest.param(["ab abc"], "ab abc", id="one worker's part and whole"),
+        pytest.param(["abc cde", "ab de", "bc cd"], "abc cde", id="versions of two bundles"),
+        pytest.param(["cr cn", "cr cn", "cnr"], "cr cn", id="one worker joins them"),
+        pytest.param(["ab", "ab", "bc"], "ab", id="a stray"),
+        pytest.param(["ab", "ab", "abc"], "ab", id="a larger stray"),
+        pytest.param(["abc", "abd", "cx"], "ab", id="a stray beside shared products"),
+        pytest.param(["ab ab", "abc"], "abc", id="a worker votes once"),
+    ],
+)
+def test_what_workers_agree_on_is_kept(answers, expected):
+    assert sets_from(*answers) == set(expected.split())
+
+
+WORDS = st.sets(st.sampled_from("abcde"), min_size=2).map(lambda items: "".join(sorted(items)))
+ANSWERS = st.sets(WORDS, max_size=4).map(lambda words: " ".join(sorted(words)))
+
+
+@given(ANSWERS, ANSWERS, ANSWERS, ANSWERS)
+def test_a_set_that_most_workers_gave_is_always_kept(agreed, first, second, third):
+    answers = f"{agreed} {first}", f"{second} {agreed}", third
+    assert set(agreed.split()) <= sets_from(*answers) == sets_from(*answers[::-1])
+    assert sets_from(agreed) == sets_from(agreed, "", agreed) == set(agreed.split())
+
+
 def test_the_sentence_encoder_merges_by_meaning(minilm):
     labels = ("abc", "photography"), ("ab", "camera gear"), ("cd", "making tea")
     assert set(merged(*labels, encoder=minilm)) == {"abc", "cd"}
@@ -106,6 +141,11 @@ def test_answers_that_give_their_time_are_filtered(tmp_path):
 def test_a_bad_line_is_named(tmp_path, second, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, line("w"), second)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match="no file of answers"):
+        read_answers(tmp_path / "answers.jsonl", Settings())
 
 
 def test_the_command_prints_a_line_for_each_session(tmp_path, cli):

@@ -62,11 +62,33 @@ def test_without_labels_only_an_unsteered_batch_opens(scene_of):
 
 def test_a_tree_with_nothing_to_go_on_is_refused(scene_of):
     study = scene_of(sessions=12).study
-    study.run("UPDATE products SET category = ''")
-    for pair in combinations(study.products, 2):
+    study.run("UPDATE products SET category = '' WHERE id > '001'")
+    study.record("types", {})
+    for pair in combinations(sorted(study.products)[2:], 2):
         label_pair(study, pair, bool(right_answer(pair)))
     with pytest.raises(InputError, match="do not differ"):
         open_batch(study)
+
+
+def test_a_batch_that_is_asked_for_twice_at_once_opens_once(scene_of, monkeypatch):
+    study = scene_of(sessions=20).study
+
+    def overtaken(study, waiting):
+        open_batch(study, 3, steer=False)
+        return [], None
+
+    monkeypatch.setattr("goeswith.annotation.batches._flag", overtaken)
+    assert [open_batch(study, 3)] == later_batches(study)
+    assert study.waiting == 9
+
+
+def test_a_stored_batch_that_took_no_session_is_passed_over(scene_of):
+    study = scene_of(sessions=20).study
+    second = open_batch(study, 3, steer=False)
+    study.record("batches", [*study.fact("batches"), {"number": 3, "sessions": 3, "among": 12}])
+    assert later_batches(study) == [second]
+    third = open_batch(study, 5, steer=False, number=3)
+    assert (later_batches(study), study.waiting) == ([second, third], 4)
 
 
 def test_the_owner_is_shown_every_pair_once_and_complements_early(scene):

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from collections import Counter
@@ -9,11 +10,15 @@ import pytest
 
 from goeswith.annotation.creation import Sample, create_study
 from goeswith.annotation.images import adopt_image
+from goeswith.annotation.judging import create_judging
+from goeswith.annotation.pairs import can_steer
 from goeswith.annotation.progress import progress
 from goeswith.annotation.sampling import length_group
 from goeswith.annotation.settings import Settings
 from goeswith.annotation.study import FILE, Study
-from goeswith.data import GoeswithError, InputError
+from goeswith.annotation.tasks import Pool, new_ticket
+from goeswith.annotation.verdicts import change_settings
+from goeswith.data import Catalogue, GoeswithError, InputError
 from tests.annotation.studies import themed_shop
 from tests.shops import make_shop
 
@@ -104,6 +109,26 @@ def test_a_study_holds_no_customer(tmp_path):
     assert not any(str(digest).encode() in stored for digest in shop.customers.digests)
 
 
+def test_untitled_products_are_counted_for_the_owner(tmp_path, cli):
+    (tmp_path / "orders.csv").write_text("order,sku,title\n1,A1,Teapot\n1,B2,\n1,C3,Cup\n")
+    items = [{"id": "A1", "title": "A1"}, {"id": "Tea", "title": "Tea"}, {"id": "B2"}]
+    listed = {"format": 1, "bundles": [{"id": "b", "items": items}]}
+    (tmp_path / "bundles.json").write_text(json.dumps(listed))
+    done = cli("annotate", "new", tmp_path / "orders.csv", "--out", tmp_path / "labelling")
+    assert "see as ids: 1 (e.g. B2)" in done.stderr
+    catalogue = Catalogue.of(["A1"], titles=["Teapot"])
+    for name, known, untitled in (("bare", None, ["A1", "B2"]), ("known", catalogue, ["B2"])):
+        create_judging(tmp_path / name, tmp_path, 0, Settings(kind="judge"), known)
+        with Study(tmp_path / name) as study:
+            assert (progress(study).untitled, study.products["B2"].title) == (untitled, "B2")
+
+
+@pytest.mark.parametrize("name", [".", "missing", "missing/bundles.json"])
+def test_judging_a_wrong_folder_is_explained(tmp_path, name):
+    with pytest.raises(InputError, match="neither a result folder"):
+        create_judging(tmp_path / "study", tmp_path / name, None, Settings(kind="judge"))
+
+
 def test_only_pictures_inside_the_images_folder_are_taken(tmp_path):
     source, target = tmp_path / "shop", tmp_path / "images"
     source.mkdir()
@@ -126,6 +151,17 @@ def test_format_1_opens(stored):
     with Study(stored) as study:
         now = progress(study)
     assert (now.sessions, now.answers, now.verdicts["rushed"]) == (8, 4, 1)
+    assert [task.code for task in now.tasks] == ["4505F973", "4BFA5006"]
+
+
+def test_format_1_can_be_carried_on(stored):
+    with Study(stored) as study:
+        before, pool = study.answers(), Pool(study)
+        change_settings(study, completion_code="NEW")
+        assert pool.start(new_ticket(), "late", {})
+        assert [task.code for task in progress(study).tasks] == ["NEW", "4505F973", "4BFA5006"]
+        assert study.answers() == before
+        assert can_steer(study)
 
 
 def test_a_newer_format_is_refused(stored):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import goeswith
-from goeswith.annotation.export import HEADERS, export_bundlerec, study_bundles
+from goeswith.annotation.export import HEADERS, export_bundlerec, export_judgements, study_bundles
 from goeswith.annotation.labels import Label
 from goeswith.annotation.statistics import table_2
 from goeswith.data import InputError
@@ -56,6 +56,28 @@ def test_only_an_earlier_export_is_written_over(scene, tmp_path):
     assert export(scene.study, tmp_path / "out").sessions == 8
     with pytest.raises(InputError, match="holds other files"):
         export(scene.study, tmp_path)
+
+
+def test_neither_kind_of_export_is_written_over_the_other(scene, tmp_path):
+    scene.complete()
+    export(scene.study, tmp_path / "labels")
+    export_judgements(scene.study, {}, tmp_path / "votes")
+    before = {file: file.read_bytes() for file in tmp_path.glob("*/statistics.json")}
+    with pytest.raises(InputError, match="another kind"):
+        export_judgements(scene.study, {}, tmp_path / "labels")
+    with pytest.raises(InputError, match="another kind"):
+        export(scene.study, tmp_path / "votes")
+    assert len(before) == 2
+    assert before == {file: file.read_bytes() for file in before}
+
+
+def test_a_disputed_session_is_not_exported_as_having_no_bundle(scene_of):
+    scene = scene_of(first_batch=4, honeypots=0)
+    scene.work("first", answer=lambda items: [Label(items[:2], "tea")])
+    scene.work("second", answer=lambda items: [Label(items[1:3], "tea")] * (len(items) > 5))
+    short = [s for s in scene.study.sessions("batch = 1") if len(s.items) <= 5]
+    assert len(short) == 2
+    assert set(study_bundles(scene.study, open_encoder())) == {s.id for s in short}
 
 
 def test_the_published_data_has_our_headers_and_gives_table_2(shared):

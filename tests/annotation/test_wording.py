@@ -31,3 +31,11 @@ def test_wordings_are_counted_as_lemmas_without_stop_words():
 def test_a_study_gives_its_accepted_intents(scene):
     scene.complete()
     assert wording_patterns(intents_in(scene.study.folder))[0].parts == "verb, noun"
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma"),
+    [("curries", "curry"), ("brownies", "brownie"), ("mixes", "mix"), ("flakes", "flake")],
+)
+def test_lemmas_are_real_words(word, lemma):
+    assert wording_patterns([f"hot {word}"])[0].examples == [f"hot {lemma}"]

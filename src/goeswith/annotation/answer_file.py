@@ -63,6 +63,8 @@ def read_answers(path: Path, settings: Settings) -> Gathered:
 
 
 def _distinct_lines(path: Path) -> list[_Line]:
+    if path.is_dir() or not path.exists():
+        raise InputError(f"There is no file of answers at {path}.")
     try:
         texts = path.read_text("utf-8-sig").split("\n")
     except UnicodeDecodeError:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from goeswith.annotation.pairs import pair_labels, pairs_of
+from goeswith.annotation.pairs import UNSTEERABLE, can_steer, pair_labels, pairs_of
 from goeswith.annotation.study import Study, StudySession
 from goeswith.data import InputError
 
@@ -31,32 +31,52 @@ class Batch:
 
 
 def later_batches(study: Study) -> list[Batch]:
-    return [Batch(**fields) for fields in study.fact("batches") or []]
+    """A stored study may also record batches that took no session, which are passed over."""
+    recorded = {fields["number"]: Batch(**fields) for fields in study.fact("batches") or []}
+    return [batch for number, batch in recorded.items() if number < next_batch(study)]
 
 
-def open_batch(study: Study, size: int = BATCH_SIZE, steer: bool = True) -> Batch:
-    """Offer more sessions: the flagged ones, likeliest first, and then others to fill the batch."""
-    waiting = study.sessions("batch IS NULL AND NOT honeypot")
+def next_batch(study: Study) -> int:
+    return study.value("SELECT max(batch) + 1 FROM sessions")
+
+
+def open_batch(
+    study: Study, size: int = BATCH_SIZE, steer: bool = True, number: int | None = None
+) -> Batch:
+    """Offer more sessions: the flagged ones, likeliest first, and then others to fill the batch.
+
+    Asking again for the same `number`, or twice at once, opens one batch.
+    """
+    with study.transaction():
+        if opened := _recorded(study, number):
+            return opened
+        number, waiting = next_batch(study), study.sessions("batch IS NULL AND NOT honeypot")
     if not waiting:
         raise InputError("Every session of this study is already in a batch.")
     flagged, figures = _flag(study, waiting) if steer else ([], None)
     # The waiting sessions were drawn at random, so their own order is a random sample.
     chosen = list(dict.fromkeys(flagged + [session.id for session in waiting]))[:size]
+    batch = Batch(number, len(chosen), len(waiting), len(flagged) if steer else None, figures)
     with study.transaction():
-        number = study.value("SELECT max(batch) + 1 FROM sessions")
-        batch = Batch(number, len(chosen), len(waiting), len(flagged) if steer else None, figures)
+        if opened := _recorded(study, number):
+            return opened
+        study.record("batches", list(map(asdict, [*later_batches(study), batch])))
         study.run(
-            """UPDATE sessions SET batch = ?
-            WHERE batch IS NULL AND id IN (SELECT value FROM json_each(?))""",
+            "UPDATE sessions SET batch = ? WHERE id IN (SELECT value FROM json_each(?))",
             number,
             json.dumps(chosen),
         )
         study.recount("batch = ?", number)
-        study.record("batches", list(map(asdict, [*later_batches(study), batch])))
     return batch
 
 
+def _recorded(study: Study, number: int | None) -> Batch | None:
+    return next((batch for batch in later_batches(study) if batch.number == number), None)
+
+
 def _flag(study: Study, sessions: list[StudySession]) -> tuple[list[int], dict[str, float]]:
+    if not can_steer(study):
+        raise InputError(UNSTEERABLE, options={"unsteered": []})
     from goeswith.annotation.complements import ComplementTree, PairFeatures
 
     tree = ComplementTree(PairFeatures(study), pair_labels(study), study.settings.seed)

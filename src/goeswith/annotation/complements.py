@@ -58,7 +58,7 @@ class PairFeatures:
     def _row(self, first: Product, second: Product) -> list[float]:
         one, other = self._hash(first), self._hash(second)
         distance = np.nan if one is None or other is None else one - other
-        ours, theirs = (p.category.split(" > ") if p.category else [] for p in (first, second))
+        ours, theirs = map(self._study.path_of, (first, second))
         shared = set(ours) & set(theirs)
         # Paths can meet at different depths, so each product measures its own.
         depths = [max((path.index(n) + 1 for n in shared), default=0) for path in (ours, theirs)]
@@ -87,8 +87,8 @@ class ComplementTree:
         rows, targets = features(pairs), [labels[pair] for pair in pairs]
         if len(np.unique(np.nan_to_num(rows, nan=-1), axis=0)) == 1:
             raise InputError(
-                "The tree tells pairs apart by categories and local images, and these products "
-                "do not differ in either: open an unsteered batch instead."
+                "The tree tells pairs apart by categories, types and local images, and the "
+                "labelled ones do not differ in any: open an unsteered batch instead."
             )
         self._features = features
         self._tree: Any = DecisionTreeClassifier(

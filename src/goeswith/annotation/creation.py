@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -77,7 +77,7 @@ def create_study(
 
 def _products(catalogue: Catalogue, items: Iterable[int]) -> list[Product]:
     return [
-        Product(catalogue.ids[n], catalogue.label(n), catalogue.categories[n], catalogue.images[n])
+        Product(catalogue.ids[n], catalogue.titles[n], catalogue.categories[n], catalogue.images[n])
         for n in items
     ]
 
@@ -98,8 +98,10 @@ def write_study(
         kept = [replace(p, image=adopt_image(p.image, images, draft / IMAGES)) for p in products]
         with Study(draft, new=True) as study, study.transaction():
             study.record("settings", settings.model_dump())
-            for product in kept:
-                study.run("INSERT INTO products VALUES (?, ?, ?, ?)", *astuple(product))
+            study.record("untitled", [product.id for product in kept if not product.title])
+            for p in kept:
+                row = p.id, p.title or p.id, p.category, p.image
+                study.run("INSERT INTO products VALUES (?, ?, ?, ?)", *row)
             for s in sessions:
                 study.run(
                     """INSERT INTO sessions (id, items, shopper, day, bundle, honeypot, batch)

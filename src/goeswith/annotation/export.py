@@ -19,6 +19,7 @@ Rows: TypeAlias = list[tuple[object, ...]]
 
 FORMAT = 1
 SUMMARY = "statistics.json"
+JUDGEMENTS = "judgements.csv"
 HEADERS = {
     "bundle_intent": ("bundle ID", "intent"),
     "bundle_item": ("bundle ID", "item ID"),
@@ -35,7 +36,11 @@ HEADERS = {
 def study_bundles(
     study: Study, encoder: Encoder, threshold: float | None = None
 ) -> dict[int, list[Label]]:
-    """The bundles of every session that has an accepted answer."""
+    """The bundles of every session that has an accepted answer.
+
+    One is left out if most workers found bundles and none survives the merging: it would pass for
+    a session with no bundle.
+    """
     accepted = study.answers()
     if not accepted:
         raise InputError(
@@ -47,7 +52,8 @@ def study_bundles(
             for s in study.sessions()
             if s.id in accepted
         }
-    return aggregate(accepted, encoder, threshold)
+    merged = aggregate(accepted, encoder, threshold)
+    return {id_: found for id_, found in merged.items() if found or not majority(accepted[id_])}
 
 
 def export_bundlerec(study: Study, bundles: Mapping[int, Sequence[Label]], out: Path) -> Statistics:
@@ -72,7 +78,7 @@ def export_bundlerec(study: Study, bundles: Mapping[int, Sequence[Label]], out: 
         tables["item_titles"].append((item, product.title))
         tables["item_categories"].append((item, _bracketed(product.category)))
 
-    _claim(out)
+    _claim(out, other_kind=JUDGEMENTS)
     for name, rows in tables.items():
         (out / f"{name}.csv").write_text(csv_text(HEADERS[name], rows), "utf-8", newline="")
     statistics = table_2(out)
@@ -90,9 +96,9 @@ def export_judgements(study: Study, bundles: Mapping[int, Sequence[Label]], out:
             titles = " | ".join(study.products[item].title for item in session.items)
             verdict = "yes" if bundles[session.id] else "no"
             rows.append((session.bundle, titles, yes, len(accepted[session.id]) - yes, verdict))
-    _claim(out)
+    _claim(out, other_kind="bundle_item.csv")
     text = csv_text(("bundle", "titles", "yes", "no", "sensible"), rows)
-    (out / "judgements.csv").write_text(text, "utf-8", newline="")
+    (out / JUDGEMENTS).write_text(text, "utf-8", newline="")
     _summarise(out, {"judged": len(rows), "sensible": sum(map(bool, bundles.values()))})
 
 
@@ -102,9 +108,11 @@ def _bracketed(category: str) -> str:
     return "[[" + ",".join(re.sub(r",(?! )", ", ", name) for name in names) + "]]"
 
 
-def _claim(out: Path) -> None:
-    """Only an earlier export may be written over."""
+def _claim(out: Path, other_kind: str) -> None:
+    """Only an earlier export of the same kind may be written over."""
     if (out / SUMMARY).is_file():
+        if (out / other_kind).exists():
+            raise InputError(f"{out} holds another kind of study's export: choose a new folder.")
         return
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} holds other files: export to a new or empty folder.")

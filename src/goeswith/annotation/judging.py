@@ -1,6 +1,6 @@
 """Making a study that asks of found bundles: is this one sensible?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,8 +11,9 @@ from goeswith.annotation import sampling
 from goeswith.annotation.creation import write_study
 from goeswith.annotation.settings import Settings, complaint
 from goeswith.annotation.study import Product, StudySession
-from goeswith.data import InputError
+from goeswith.data import Catalogue, InputError
 
+FILE = "bundles.json"
 HONEYPOTS = 10
 
 
@@ -41,10 +42,16 @@ def create_judging(
     file: Path,
     honeypots: int | None,
     settings: Settings,
-    image_of: Mapping[str, str] | None = None,
+    catalogue: Catalogue | None = None,
     images: Path | None = None,
 ) -> int:
-    """Offer the bundles and ideas of a `bundles.json`. Returns the count of `write_study`."""
+    """Offer the bundles and ideas of a `bundles.json`, or of the result folder that holds one.
+
+    Returns the count of `write_study`.
+    """
+    if not (file.is_file() or (file / FILE).is_file()):
+        raise InputError(f"{file} is neither a result folder of `goeswith discover` nor a {FILE}.")
+    file = file if file.is_file() else file / FILE
     try:
         found = _Found.model_validate_json(file.read_bytes())
     except ValidationError as error:
@@ -52,11 +59,7 @@ def create_judging(
     bundles = found.bundles + found.ideas
     if not bundles:
         raise InputError(f"{file} has no bundles to judge.")
-    products = {
-        item.id: Product(item.id, item.title or item.id, image=(image_of or {}).get(item.id, ""))
-        for bundle in bundles
-        for item in bundle.items
-    }
+    products = {item.id: _product(item, catalogue) for bundle in bundles for item in bundle.items}
     rng = np.random.default_rng(settings.seed)
     bundles = [bundles[n] for n in rng.permutation(len(bundles))]
     members = [tuple(dict.fromkeys(item.id for item in bundle.items)) for bundle in bundles]
@@ -66,6 +69,18 @@ def create_judging(
     for bundle, items in zip(bundles, members, strict=True):
         sessions.append(StudySession(id=len(sessions), items=items, bundle=bundle.id, batch=1))
     return write_study(folder, list(products.values()), sessions, settings, images)
+
+
+def _product(item: _Item, catalogue: Catalogue | None) -> Product:
+    # A list gives the id where there is no title, and some shops' ids are their products' names.
+    is_code = item.title == item.id and " " not in item.id and not item.id.isalpha()
+    title = "" if is_code else item.title or ""
+    if catalogue is None or item.id not in catalogue.ids:
+        return Product(item.id, title)
+    [number] = catalogue.ids.numbers([item.id])
+    if item.title in (None, "", item.id):
+        title = catalogue.titles[number] or title
+    return Product(item.id, title, image=catalogue.images[number])
 
 
 def _decoys(

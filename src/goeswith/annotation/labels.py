@@ -25,6 +25,10 @@ def item_sets(answer: Answer) -> set[frozenset[str]]:
     return {frozenset(label.items) for label in answer}
 
 
+def jaccard(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / len(first | second)
+
+
 def dump_answer(answer: Iterable[Label]) -> str:
     return json.dumps([label.as_json() for label in answer])
 

@@ -1,5 +1,6 @@
 """The owner's labels of pairs: complementary, or not."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 from typing import TypeAlias
@@ -10,6 +11,11 @@ from goeswith.annotation.study import Study
 from goeswith.data import UnknownIdError
 
 Pair: TypeAlias = tuple[str, str]  # sorted
+
+UNSTEERABLE = (
+    "Batches of this study cannot be steered, as its products have no categories, types or local "
+    "images to learn from: label no pairs, and open them unsteered."
+)
 
 
 def pairs_of(items: Iterable[str]) -> list[Pair]:
@@ -26,6 +32,15 @@ def label_pair(study: Study, pair: Pair, complementary: bool) -> None:
     if unknown := [item for item in pair if item not in study.products]:
         raise UnknownIdError("product", unknown)
     study.run("REPLACE INTO pairs VALUES (?, ?, ?)", *sorted(pair), complementary)
+
+
+def can_steer(study: Study) -> bool:
+    """Whether the tree has anything to tell pairs apart by."""
+    products = study.products.values()
+    images = {product.image for product in products if product.has_local_image}
+    paths = Counter(tuple(study.path_of(product)) for product in products)
+    names = Counter(name for path in paths.elements() for name in set(path))
+    return len(images) > 1 or (len(paths) > 1 and max(names.values()) > 1)
 
 
 def next_pair(study: Study) -> Pair | None:

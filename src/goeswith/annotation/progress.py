@@ -11,6 +11,7 @@ from typing import Any
 from goeswith.annotation.aggregation import majority
 from goeswith.annotation.agreement import Agreement, agreement
 from goeswith.annotation.batches import Batch, later_batches
+from goeswith.annotation.codes import task_codes
 from goeswith.annotation.pairs import pair_labels
 from goeswith.annotation.quality import Verdict
 from goeswith.annotation.questions import FEEDBACK, PROFILE, Choice
@@ -44,6 +45,7 @@ class Progress:
     by_length: dict[str, int]
     answers: int  # accepted
     answers_needed: int
+    untitled: list[str]  # the products that workers see as ids
     honeypots: int
     honeypots_labelled: int
     pairs: dict[str, int]
@@ -67,11 +69,12 @@ def progress(study: Study) -> Progress:
     counts = Counter(min(len(accepted.get(session.id, ())), needed) for session in sessions)
     lengths = Counter(length_group(len(session.items)) for session in sessions)
     rows = study.run("SELECT * FROM tasks ORDER BY id DESC")
+    codes = task_codes(study)
     feedback = [json.loads(row["feedback"] or "{}") for row in rows]
     tasks = [
         TaskRecord(
             **{name: row[name] for name in ("id", "worker", "verdict", "score")},
-            code=settings.completion_code or row["code"],
+            code=codes[row["id"]],
             seconds=round(row["seconds"], 1),
             group=GROUPS[row["reliable"]],
             comment=said.get("comment", ""),
@@ -89,6 +92,7 @@ def progress(study: Study) -> Progress:
         by_length={name: lengths[group] for group, name in enumerate(GROUP_NAMES)},
         answers=sum(n * count for n, count in counts.items()),
         answers_needed=needed * len(sessions),
+        untitled=study.fact("untitled") or [],
         honeypots=study.value("SELECT count(*) FROM sessions WHERE honeypot"),
         honeypots_labelled=study.value("SELECT count(truth) FROM sessions WHERE honeypot"),
         pairs={"complementary": sum(pairs.values()), "other": len(pairs) - sum(pairs.values())},

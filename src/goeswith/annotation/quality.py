@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
 
-from goeswith.annotation.labels import Answer, item_sets
+from goeswith.annotation.labels import Answer, item_sets, jaccard
 from goeswith.annotation.settings import TASK_SESSIONS, Settings
+
+FINISHED = "verdict NOT IN ('open', 'abandoned')"  # in SQL, of a task
 
 
 class Verdict(StrEnum):
@@ -45,7 +47,7 @@ def _matches(
     """Pair the sets one to one, the largest Jaccard overlap first."""
     pairs = sorted(
         ((t, g) for t in true for g in given),
-        key=lambda p: (-len(p[0] & p[1]) / len(p[0] | p[1]), sorted(p[0]), sorted(p[1])),
+        key=lambda p: (-jaccard(*p), sorted(p[0]), sorted(p[1])),
     )
     matches: list[tuple[frozenset[str], frozenset[str]]] = []
     for t, g in pairs:

@@ -24,7 +24,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     kind: Literal["label", "judge"] = "label"
-    staff: bool = False  # the profile and feedback are optional, and no code is shown
+    staff: bool = False  # the profile and feedback are optional, and only a set code is shown
     seed: int = Field(default=0, ge=0)
     workers_per_session: int = Field(default=3, ge=1, le=9)
     idle_minutes: float = Field(default=30, gt=0)  # then a task's sessions return to the pool
@@ -32,6 +32,10 @@ class Settings(BaseModel):
     reliable_seconds: float = Field(default=100, ge=0)
     less_reliable_seconds: float = Field(default=500, ge=0)
     completion_code: str = Field(default="", max_length=64)  # empty: a different one for each task
+
+    @property
+    def shows_code(self) -> bool:
+        return bool(self.completion_code) or not self.staff
 
     @classmethod
     def new(cls, **given: Any) -> Self:

@@ -128,6 +128,15 @@ class Study:
     def products(self) -> dict[str, Product]:
         return {row["id"]: Product(*row) for row in self.run("SELECT * FROM products")}
 
+    @cached_property
+    def _types(self) -> dict[str, str]:
+        return self.fact("types") or {}
+
+    def path_of(self, product: Product) -> list[str]:
+        """Its categories from the root down, and then its product type."""
+        names = [*product.category.split(" > "), self._types.get(product.id, "")]
+        return list(dict.fromkeys(filter(None, names)))
+
     def sessions(self, where: str = "true", *parameters: object) -> list[StudySession]:
         return [
             StudySession(
@@ -143,6 +152,11 @@ class Study:
     def waiting(self) -> int:
         """How many sessions no batch has taken yet."""
         return self.value("SELECT count(*) FROM sessions WHERE batch IS NULL AND NOT honeypot")
+
+    @property
+    def skipped_honeypots(self) -> set[int]:
+        """Those that the owner has seen, and found no clear answer to."""
+        return set(self.fact("skipped") or ())
 
     def answers(self) -> dict[int, list[Answer]]:
         """Each session's accepted answers, earliest first. Honeypots are left out."""

@@ -7,12 +7,15 @@ from goeswith.annotation.quality import Verdict
 
 BAR_WIDTH = 30
 COMMENTS = 5
+EXAMPLES = 3
 
 
 def summary_lines(now: Progress) -> Iterator[str]:
     yield f"Sessions complete: {now.complete:,} of {now.sessions:,}, and {now.waiting:,} waiting."
     yield f"Answers accepted: {now.answers:,} of {now.answers_needed:,}. Workers: {now.workers:,}."
     yield f"Honeypots labelled: {now.honeypots_labelled} of {now.honeypots}."
+    if now.untitled:
+        yield untitled_line(now)
     if any(now.pairs.values()):
         yield "Pairs labelled: {complementary:,} complementary, {other:,} not.".format(**now.pairs)
     if now.judged:
@@ -34,6 +37,11 @@ def summary_lines(now: Progress) -> Iterator[str]:
 
 def sensible_line(now: Progress) -> str:
     return f"Judged sensible: {now.sensible:,} of {now.judged:,} ({now.sensible / now.judged:.1%})."
+
+
+def untitled_line(now: Progress) -> str:
+    count, examples = len(now.untitled), ", ".join(now.untitled[:EXAMPLES])
+    return f"Products with no title, which workers see as ids: {count:,} (e.g. {examples})."
 
 
 def caveats(now: Progress) -> Iterator[str]:

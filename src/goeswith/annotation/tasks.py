@@ -32,7 +32,6 @@ class Task:
     id: int
     ticket: str
     worker: str
-    code: str
     verdict: Verdict
     questions: list[Question]
     has_feedback: bool
@@ -93,7 +92,7 @@ class Pool:
         if not rows:
             return None
         return Task(
-            **{name: rows[0][name] for name in ("id", "ticket", "worker", "code")},
+            **{name: rows[0][name] for name in ("id", "ticket", "worker")},
             verdict=Verdict(rows[0]["verdict"]),
             has_feedback=rows[0]["feedback"] is not None,
             questions=[
@@ -136,9 +135,11 @@ class Pool:
             task.id,
         )
 
-    def is_empty(self) -> bool:
+    def is_empty(self, worker: str | None = None) -> bool:
+        """Whether nothing is left, for anybody or for this worker."""
         self.release_idle()
-        return not self.study.value("SELECT 1 FROM sessions WHERE wanted > 0 LIMIT 1")
+        left = f"SELECT 1 FROM sessions WHERE wanted > 0 AND {_UNSEEN} LIMIT 1"
+        return not self.study.value(left, worker)
 
     def as_first_spelled(self, worker: str) -> str:
         """The name as the study already has it, in whatever letter case."""
@@ -183,7 +184,8 @@ class Pool:
             labelled = [id_ for id_, truth in unseen if truth]
             return self._random.sample(labelled, min(1, len(labelled)))
         # Until the owner has labelled any, use those that the owner will be shown first.
-        return [id_ for id_, _ in unseen[:1]]
+        skipped = self.study.skipped_honeypots
+        return [id_ for id_, _ in unseen if id_ not in skipped][:1]
 
     def _assign(self, ticket: str, worker: str, sessions: list[int]) -> None:
         task = self.study.value(

@@ -2,18 +2,19 @@
 
 from typing import Any
 
+from goeswith.annotation.codes import fix_codes
 from goeswith.annotation.labels import Answer, dump_answer, load_answer
-from goeswith.annotation.quality import score, time_filter
+from goeswith.annotation.quality import FINISHED, score, time_filter
 from goeswith.annotation.study import Study, StudySession
-
-FINISHED = "verdict NOT IN ('open', 'abandoned')"
 
 
 def label_honeypot(study: Study, session: int, truth: Answer | None) -> None:
-    """Set or withdraw the right answer, and judge again the workers who met this honeypot."""
+    """Set the right answer, or skip the honeypot with None, and judge again those who met it."""
     with study.transaction():
         stored = None if truth is None else dump_answer(truth)
         study.run("UPDATE sessions SET truth = ? WHERE id = ? AND honeypot", stored, session)
+        others = study.skipped_honeypots - {session}
+        study.record("skipped", sorted(others | {session} if truth is None else others))
         met = "SELECT worker FROM tasks JOIN answers ON task = id WHERE session = ?"
         _judge_again(study, f"worker IN ({met})", session)
 
@@ -21,7 +22,10 @@ def label_honeypot(study: Study, session: int, truth: Answer | None) -> None:
 def change_settings(study: Study, **changes: Any) -> None:
     """Change settings, and judge every finished task by the new ones."""
     with study.transaction():
-        study.record("settings", study.settings.changed(**changes).model_dump())
+        settings = study.settings.changed(**changes)
+        if settings.completion_code != study.settings.completion_code:
+            fix_codes(study)
+        study.record("settings", settings.model_dump())
         _judge_again(study, "true")
         study.recount()
 

@@ -60,9 +60,17 @@ def tagged(intent: str) -> list[tuple[str, str]]:
     found = []
     for word, penn, before, after in zip(words, tags, ["", *tags], [*tags[1:], ""], strict=False):
         part = _part(word, penn, before, after)
-        if part and (lemma := lemmatize(word, "en").lower()) not in STOP_WORDS:
+        if part and (lemma := _lemma(word)) not in STOP_WORDS:
             found.append((lemma, part))
     return found
+
+
+def _lemma(word: str) -> str:
+    lemma = lemmatize(word, "en").lower()
+    if lemma == word or lemma in lexicon or not lemma.endswith("e"):
+        return lemma
+    # The lemmatiser can leave a stray e: "currie" and "lense" need a second pass, "mixe" a cut.
+    return lemma[:-1] if lemma.endswith(("xe", "ye")) else lemmatize(lemma, "en").lower()
 
 
 def _part(word: str, penn: str, before: str, after: str) -> str | None:

@@ -13,7 +13,7 @@ from goeswith.annotation.study import Study
 from goeswith.annotation.tasks import new_ticket
 from goeswith.annotation.verdicts import change_settings
 from goeswith.service.labelling import labelling_app, owner_key
-from tests.annotation.studies import TITLES, themed_shop
+from tests.annotation.studies import TITLES, Scene, themed_shop
 
 A_PROFILE = {choice.name: choice.options[0] for choice in PROFILE if choice.options}
 FEEDBACK = {"finding": "Easy", "naming": "Hard"}
@@ -47,12 +47,6 @@ def test_the_worker_id_can_come_in_the_link(scene, name):
     assert 'name="worker" value="A1B2"' in visitor(scene.study).get(f"/?{name}=A1B2").text
 
 
-def test_a_preview_shows_the_instructions_and_no_form(scene):
-    text = visitor(scene.study).get("/?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE").text
-    assert "How it works" in text
-    assert "<form" not in text
-
-
 @pytest.mark.parametrize(("staff", "status"), [(False, 422), (True, 200)])
 def test_only_staff_may_skip_the_profile(scene_of, staff, status):
     client = visitor(scene_of(staff=staff).study)
@@ -63,7 +57,7 @@ def test_staff_are_one_worker_however_they_type_their_name(scene_of):
     scene = scene_of(staff=True, first_batch=4)
     client = visitor(scene.study)
     assert start(client, "Till One").startswith("/task/")
-    assert start(client, " till  one") == "/"
+    assert start(visitor(scene.study), " till  one") == "/"
 
 
 @pytest.mark.parametrize("code", ["", "C0MPLETE"])
@@ -88,6 +82,106 @@ def test_only_a_workers_own_browser_finds_their_task_again(scene):
     assert (
         other.get("/task/1/1").status_code == other.get(f"/task/{new_ticket()}").status_code == 404
     )
+
+
+def finish(client, worker="w"):
+    task = start(client, worker)
+    answer_all(client, task)
+    return task, shown_code(client.post(f"{task}/feedback", data=FEEDBACK))
+
+
+def shown_code(reply):
+    return re.search('aria-label="Completion code">(.*?)<', reply.text)[1]
+
+
+def test_the_link_leads_back_to_a_workers_codes_and_nobody_elses(scene):
+    client = visitor(scene.study)
+    (_, first), (task, second), (_, others) = finish(client), finish(client), finish(client, "x")
+    reply = client.get("/?worker=w")
+    assert (shown_code(reply), first in reply.text, others in reply.text) == (second, True, False)
+    assert "Do five more" not in reply.text
+
+    elsewhere = visitor(scene.study)
+    typed = elsewhere.post("/", data={"ticket": new_ticket(), "worker": "w", **A_PROFILE})
+    assert second not in typed.text + elsewhere.get("/?worker=w").text
+    elsewhere.get(task)
+    assert shown_code(elsewhere.get("/?worker=w")) == second
+
+
+def test_staff_who_share_a_browser_each_get_their_own_task_back(scene_of):
+    client = visitor(scene_of(staff=True, workers_per_session=1).study)
+    ann, bob = start(client, "Ann"), start(client, "Bob")
+    assert 'name="worker"' in client.get("/?worker=").text
+    assert (start(client, "ann"), client.get("/?worker=BOB").url.path) == (ann, bob)
+
+
+def test_two_studies_on_one_host_keep_their_own_cookies(scene, tmp_path):
+    client = visitor(scene.study)
+    task = start(client)
+    with Scene(tmp_path / "other").study as study:
+        other = visitor(study)
+        other.cookies = client.cookies
+        start(other)
+        client.cookies = other.cookies
+    assert client.get("/").url.path == task
+
+
+def test_a_finished_task_keeps_its_code(scene):
+    client, admitted, tasks = visitor(scene.study), owner(scene.study), []
+    for worker, code in (("a", ""), ("b", "FIRST"), ("c", "SECOND"), ("d", "")):
+        admitted.post("/owner/settings", data={"completion_code": code})
+        tasks.append(finish(client, worker))
+    paid = [row["code"] for row in csv.DictReader(admitted.get("/owner/tasks.csv").iter_lines())]
+    assert paid[::-1] == [code for _, code in tasks]
+    assert paid[::-1] == [shown_code(client.get(task)) for task, _ in tasks]
+    assert (paid[1:3], len(set(paid))) == (["SECOND", "FIRST"], 4)
+
+
+def test_staff_see_a_set_code_before_they_do_more(scene_of):
+    client = visitor(scene_of(staff=True, completion_code="C0DE").study)
+    task = start(client)
+    assert "Do five more" not in answer_all(client, task).text
+    reply = client.post(f"{task}/feedback", data={"ticket": new_ticket(), "after": task[6:]})
+    assert (shown_code(reply), "Do five more" in reply.text) == ("C0DE", True)
+
+
+def test_a_skipped_honeypot_does_not_come_back(scene_of):
+    scene = scene_of(labelled=False)
+    client, [skipped, *_] = owner(scene.study), scene.study.sessions("honeypot")
+    client.post("/owner/honeypots/1", data={"skip": "yes"})
+    reply = client.get("/owner/honeypots")
+    assert (reply.url.path, "1 skipped" in reply.text) == ("/owner/honeypots/2", True)
+    assert skipped.items not in [asked.items for asked in scene.start("w").questions]
+    client.post("/owner/honeypots/1", data={"whole": "yes", "intent": "gifts"})
+    assert not scene.study.skipped_honeypots
+
+
+def test_a_refusal_has_a_way_out(scene):
+    client = owner(scene.study)
+    reply = client.post("/owner/settings", data={"idle_minutes": "0", "completion_code": "KEPT"})
+    assert reply.status_code == 422
+    assert all(text in reply.text for text in ("greater than 0", 'value="KEPT"', "Save settings"))
+    assert 'href="/owner"' in client.post("/owner/batch", data={"size": 0, "steer": False}).text
+    assert 'href="/"' in client.get("/task/unknown").text
+
+
+def test_a_batch_form_sent_twice_opens_one_batch(scene_of):
+    study = scene_of(sessions=20).study
+    client = owner(study)
+    number = re.search('name="number" value="(.*?)"', client.get("/owner/pairs").text)[1]
+    for _ in range(2):
+        client.post("/owner/batch", data={"size": 3, "steer": False, "number": number})
+    assert (len(study.fact("batches")), study.waiting) == (1, 9)
+
+
+def test_an_owner_who_cannot_steer_is_told_before_labelling_any_pair(scene_of):
+    study = scene_of(sessions=20).study
+    study.run("UPDATE products SET category = ''")
+    study.record("types", {})
+    client = owner(study)
+    text = client.get("/owner/pairs").text
+    assert ("cannot be steered" in text, "complementary?" in text) == (True, False)
+    assert "Open unsteered" in text
 
 
 def test_nothing_in_the_pages_tells_the_honeypot_from_the_rest(scene):

@@ -56,9 +56,11 @@ def new(
     """Draw sessions from orders into a new study."""
     from goeswith.annotation.creation import Sample, create_study
     from goeswith.annotation.judging import create_judging
+    from goeswith.annotation.pairs import UNSTEERABLE, can_steer
     from goeswith.annotation.progress import progress
     from goeswith.annotation.settings import Settings
     from goeswith.annotation.study import Study
+    from goeswith.annotation.summary import untitled_line
     from goeswith.data import InputError
 
     if bool(orders) == bool(judge):
@@ -81,13 +83,10 @@ def new(
         for text in shop.reading.notes:
             note(text)
     if judge:
-        file = judge / "bundles.json" if judge.is_dir() else judge
-        image_of = dict(zip(shop.catalogue.ids, shop.catalogue.images, strict=True)) if shop else {}
-        left_out = create_judging(out, file, honeypots, settings, image_of, images)
+        catalogue = shop.catalogue if shop else None
+        left_out = create_judging(out, judge, honeypots, settings, catalogue, images)
     else:
         assert shop
-        if not any(shop.catalogue.titles):
-            note("These products have no titles, so workers will see ids: --products gives titles.")
         sample = Sample(
             by=by,
             since=since and since.date(),
@@ -103,6 +102,10 @@ def new(
         )
     with Study(out) as study:
         now = progress(study)
+        if now.waiting and not can_steer(study):
+            note(UNSTEERABLE)
+    if now.untitled:
+        note(f"{untitled_line(now)} To give them titles, make the study with --products.")
     lengths = ", ".join(f"{count:,} of {name}" for name, count in now.by_length.items())
     say(f"Sessions on offer: {now.sessions:,} ({lengths} products).")
     say(f"Kept for later batches: {now.waiting:,}. Honeypots: {now.honeypots}.")

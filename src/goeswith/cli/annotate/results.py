@@ -66,7 +66,12 @@ def export(
     encoder: EncoderName = None,
 ) -> None:
     """Write the BundleRec layout, or a judging study's votes."""
-    from goeswith.annotation.export import export_bundlerec, export_judgements, study_bundles
+    from goeswith.annotation.export import (
+        JUDGEMENTS,
+        export_bundlerec,
+        export_judgements,
+        study_bundles,
+    )
     from goeswith.annotation.progress import progress
     from goeswith.annotation.study import Study
     from goeswith.annotation.summary import caveats, sensible_line
@@ -79,10 +84,12 @@ def export(
         if study.settings.kind == "judge":
             export_judgements(study, bundles, out)
             say(sensible_line(now))
-            say(f"Wrote {out / 'judgements.csv'}")
+            say(f"Wrote {out / JUDGEMENTS}")
         else:
             print_table(["data set", ""], export_bundlerec(study, bundles, out).as_text().items())
             say(f"Wrote {out}. To learn from it: goeswith discover ORDERS --bundles {out}")
+        if disputed := len(study.answers()) - len(bundles):
+            note(f"Sessions left out, as their workers' bundles could not be merged: {disputed:,}.")
     for line in caveats(now):
         note(line)
 

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -45,7 +46,7 @@ def owner_key(study: Study) -> str:
 def labelling_app(study: Study, *, public: bool = False) -> FastAPI:
     app = new_app(any_host=public)
     app.add_middleware(_Durable, study=study)
-    app.routes.extend(worker_routes(Pool(study)))
+    app.routes.extend(worker_routes(Pool(study), owner_key(study)))
     app.include_router(owner_routes(study, owner_key(study)))
     images = {
         product.image: study.folder / IMAGES / product.image
@@ -61,12 +62,23 @@ def labelling_app(study: Study, *, public: bool = False) -> FastAPI:
 
     @app.exception_handler(HTTPException)
     async def refuse(request: Request, error: HTTPException) -> Response:
-        response = page("message.html", error.status_code, text=error.detail)
+        response = _message(request, error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
 
     @app.exception_handler(GoeswithError)
     async def explain(request: Request, error: GoeswithError) -> Response:
-        return page("message.html", 422, text=str(error))
+        return _message(request, 422, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def explain_field(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return _message(request, 422, f"Check the {first['loc'][-1]}. {first['msg']}.")
 
     return app
+
+
+def _message(request: Request, status: int, text: str) -> Response:
+    """A refusal, with the way back to where its reader was."""
+    owners = request.url.path.startswith("/owner") and status != 401
+    return page("message.html", status, text=text, back="/owner" if owners else "/")

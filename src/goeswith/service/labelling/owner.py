@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from starlette.datastructures import FormData
 
-from goeswith.annotation.batches import BATCH_SIZE, open_batch
-from goeswith.annotation.pairs import label_pair, next_pair, pair_labels
+from goeswith.annotation.batches import BATCH_SIZE, next_batch, open_batch
+from goeswith.annotation.pairs import UNSTEERABLE, can_steer, label_pair, next_pair, pair_labels
 from goeswith.annotation.progress import GROUPS, TaskRecord, progress
 from goeswith.annotation.settings import THRESHOLDS
 from goeswith.annotation.study import Study, StudySession
+from goeswith.annotation.summary import untitled_line
+from goeswith.annotation.tasks import Question
 from goeswith.annotation.verdicts import change_settings, label_honeypot, task_answers
 from goeswith.data import GoeswithError, InputError
 from goeswith.service.labelling.forms import AnswerForm, typed
@@ -61,18 +63,14 @@ class _OwnerPages:
         self.study = study
 
     def overview(self, request: Request) -> Response:
-        now = progress(self.study)
-        points: dict[str, list[tuple[float, float]]] = {GROUPS[True]: [], GROUPS[False]: []}
-        for task in now.tasks:
-            if task.score is not None:
-                points[task.group].append((task.seconds, task.score))
-        judging = self.study.settings.kind == "judge"
-        return page("overview.html", now=now, points=points, judging=judging, link=request.base_url)
+        return self._overview(request, {})
 
-    def save_settings(self, form: Sent) -> Response:
-        change_settings(
-            self.study, **{name: typed(form, name) for name in EDITABLE if name in form}
-        )
+    def save_settings(self, request: Request, form: Sent) -> Response:
+        sent = {name: typed(form, name) for name in EDITABLE if name in form}
+        try:
+            change_settings(self.study, **sent)
+        except InputError as error:
+            return self._overview(request, sent, str(error).replace("_", " "))
         return go_to("/owner")
 
     def task_sheet(self) -> Response:
@@ -80,24 +78,25 @@ class _OwnerPages:
         text = csv_text(header, map(astuple, progress(self.study).tasks))
         return Response(text.encode("utf-8-sig"), media_type="text/csv")
 
-    def task(self, number: int) -> Response:
+    def task(self, request: Request, number: int) -> Response:
         task = next((task for task in progress(self.study).tasks if task.id == number), None)
         if task is None:
             raise HTTPException(404, "There is no such task.")
+        ticket = self.study.value("SELECT ticket FROM tasks WHERE id = ?", number)
         return page(
             "task.html",
             task=task,
+            link=f"{request.base_url}task/{ticket}",
             answers=task_answers(self.study, number),
             products=self.study.products,
             judging=self.study.settings.kind == "judge",
         )
 
     def next_honeypot(self) -> Response:
-        honeypots = self.study.sessions("honeypot")
-        if not honeypots:
+        states = self._honeypot_states()
+        if not states:
             raise HTTPException(404, "This study has no honeypots.")
-        number = next((n for n, session in enumerate(honeypots, 1) if session.truth is None), 1)
-        return go_to(f"/owner/honeypots/{number}")
+        return go_to(f"/owner/honeypots/{states.index('unseen') + 1 if 'unseen' in states else 1}")
 
     def honeypot(self, number: int) -> Response:
         session = self._honeypot(number)
@@ -111,8 +110,9 @@ class _OwnerPages:
         except InputError as error:
             return self._honeypot_page(number, sent, str(error))
         label_honeypot(self.study, session.id, truth)
-        more = number < len(self.study.sessions("honeypot"))
-        return go_to(f"/owner/honeypots/{number + 1}" if more else "/owner")
+        later = enumerate(self._honeypot_states()[number:], number + 1)
+        unskipped = (f"/owner/honeypots/{n}" for n, state in later if state != "skipped")
+        return go_to(next(unskipped, "/owner"))
 
     def pair(self, again: bool = False) -> Response:
         return self._pair_page(again)
@@ -125,13 +125,41 @@ class _OwnerPages:
         return go_to("/owner/pairs")
 
     def start_batch(
-        self, size: Annotated[int, Form(ge=1)], steer: Annotated[bool, Form()]
+        self,
+        size: Annotated[int, Form(ge=1)],
+        steer: Annotated[bool, Form()],
+        number: Annotated[int | None, Form()] = None,
     ) -> Response:
         try:
-            open_batch(self.study, size, steer)
+            open_batch(self.study, size, steer, number)
         except GoeswithError as error:
             return self._pair_page(error=str(error))
         return go_to("/owner")
+
+    def _overview(self, request: Request, sent: dict[str, str], error: str = "") -> Response:
+        now = progress(self.study)
+        points: dict[str, list[tuple[float, float]]] = {GROUPS[True]: [], GROUPS[False]: []}
+        for task in now.tasks:
+            if task.score is not None:
+                points[task.group].append((task.seconds, task.score))
+        return page(
+            "overview.html",
+            422 if error else 200,
+            now=now,
+            points=points,
+            judging=self.study.settings.kind == "judge",
+            link=request.base_url,
+            untitled=untitled_line(now) if now.untitled else "",
+            sent=sent,
+            error=error,
+        )
+
+    def _honeypot_states(self) -> list[str]:
+        skipped = self.study.skipped_honeypots
+        return [
+            "labelled" if s.truth is not None else "skipped" if s.id in skipped else "unseen"
+            for s in self.study.sessions("honeypot")
+        ]
 
     def _honeypot(self, number: int) -> StudySession:
         honeypots = self.study.sessions("honeypot")
@@ -140,10 +168,11 @@ class _OwnerPages:
         return honeypots[number - 1]
 
     def _honeypot_page(self, number: int, form: AnswerForm, error: str = "") -> Response:
-        honeypots = self.study.sessions("honeypot")
-        place = {"number": number, "labelled": [s.truth is not None for s in honeypots]}
-        items = honeypots[number - 1].items
-        return question_page("honeypot.html", self.study, items, form, error, **place)
+        session, states = self._honeypot(number), self._honeypot_states()
+        asked = Question(session.items, session.truth)
+        return question_page(
+            "honeypot.html", self.study, asked, form, error, number=number, states=states
+        )
 
     def _pair_page(self, again: bool = False, error: str = "") -> Response:
         labels = pair_labels(self.study)
@@ -156,6 +185,8 @@ class _OwnerPages:
             labels=list(labels.values()),
             waiting=self.study.waiting,
             size=BATCH_SIZE,
+            unsteerable="" if can_steer(self.study) else UNSTEERABLE,
+            number=next_batch(self.study),
             judging=False,
             error=error,
         )

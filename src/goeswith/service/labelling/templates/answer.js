@@ -4,6 +4,9 @@ const products = [...document.querySelectorAll(".product")];
 const add = form.querySelector(".add");
 const subsets = () => [...form.querySelectorAll(".subset")];
 let active = subsets().at(-1);
+let literal = false; // whether the intent was entered on purpose, so that N is just a letter
+let takenBack = null; // a Yes that N has just taken back, with the keys pressed since
+const PAUSE_MS = 1000;
 
 const freeLetter = () => [...add.dataset.letters].find((letter) => !form.elements[`intent-${letter}`]);
 const boxes = (subset) => [...subset.querySelectorAll("[type=checkbox]")];
@@ -11,6 +14,7 @@ const picked = (subset) => boxes(subset).filter((box) => box.checked);
 const intentOf = (subset) => subset.querySelector("[name^=intent]");
 const said = (question) => form.elements[question]?.value;
 const picking = () => said("whole") === "no" && said("some") === "yes";
+const openIntent = () => (picking() ? intentOf(active) : form.elements.intent);
 
 function refresh() {
   products.forEach((product, n) => {
@@ -52,8 +56,7 @@ function activate(subset) {
   subset.focus();
 }
 
-function addSubset() {
-  const letter = freeLetter();
+function addSubset(letter = freeLetter()) {
   if (!letter) return;
   const subset = active.cloneNode(true);
   subset.className = `subset series-${add.dataset.letters.indexOf(letter) % 6}`;
@@ -72,10 +75,12 @@ function removeSubset(subset) {
 
 function reply(question, value) {
   form.elements[question].value = value;
+  document.activeElement.blur();
   moveOn();
 }
 
 function moveOn() {
+  literal = false;
   refresh();
   if (said("whole") === "yes") form.elements.intent.focus();
   else if (picking()) active.focus();
@@ -100,21 +105,52 @@ function stepBack(typing) {
 }
 
 function enter(event, typing) {
+  const unnamed = !openIntent().value && (picking() ? !typing && picked(active).length : said("whole") === "yes" && !literal);
   if (event.shiftKey && picking()) addSubset();
-  else if (picking() && !typing && picked(active).length && !intentOf(active).value) intentOf(active).focus();
-  else form.requestSubmit();
+  else if (unnamed) {
+    openIntent().focus();
+    literal = true;
+  } else form.requestSubmit();
+}
+
+// The question whose Yes an N would take back now, if any.
+function correctable(typing) {
+  if (typing && (literal || openIntent().value || matchMedia("(hover: none)").matches)) return null;
+  if (said("whole") === "yes") return "whole";
+  return picking() && !subsets().some((subset) => picked(subset).length) ? "some" : null;
+}
+
+// If a word goes on after the N, as in "nuts" or "nylon", it was the start of the intent after all.
+function resumeWord({ key, timeStamp }) {
+  const { question, keys, time } = takenBack;
+  takenBack = null;
+  if (!/^[^\d\s]$/.test(key) || (keys.length > 1 && timeStamp - time > PAUSE_MS)) return;
+  if (/[yn]/i.test(key)) {
+    takenBack = { question, keys: keys + key, time: timeStamp };
+    return;
+  }
+  if (question === "whole") form.elements.some?.forEach((radio) => (radio.checked = false));
+  reply(question, "yes");
+  openIntent().focus();
+  openIntent().value += keys;
 }
 
 // Whether the key was used up.
 function press(event) {
-  const { key, target } = event;
-  const typing = target.matches("input:not([type])");
+  const { key, timeStamp } = event;
+  if (takenBack && key !== "Shift") resumeWord(event);
+  const typing = document.activeElement.matches("input:not([type])");
+  const question = /^n$/i.test(key) && correctable(typing);
+  if (event.repeat && (key === "Enter" || question || (!typing && key.length === 1 && key !== " "))) return true;
   if (key === "Escape") stepBack(typing);
-  else if (key === "Enter" && !target.matches("a, button, summary")) enter(event, typing);
-  else if (typing || key.length > 1 || key === " ") return false;
+  else if (key === "Enter" && !event.target.matches("a, button, summary")) enter(event, typing);
+  else if (question) {
+    takenBack ??= { question, keys: key, time: timeStamp };
+    reply(question, "no");
+  } else if (typing || key.length > 1 || key === " ") return false;
   else if (/\d/.test(key)) pick((Number(key) + 9) % 10);
   else if (picking() || said("whole") === "yes") {
-    (picking() ? intentOf(active) : form.elements.intent).focus();
+    openIntent().focus();
     return false;
   } else if (/[yn]/i.test(key)) {
     reply(said("whole") && add ? "some" : "whole", /y/i.test(key) ? "yes" : "no");
@@ -126,13 +162,25 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (press(event)) event.preventDefault();
 });
+addEventListener("pointerdown", ({ target }) => {
+  takenBack = null;
+  literal = target.matches("input:not([type])");
+});
 form.addEventListener("input", refresh);
+form.addEventListener("restoring", ({ detail: draft }) => {
+  if (!add) return;
+  const shown = subsets();
+  for (const letter of add.dataset.letters) {
+    if (draft.has(`intent-${letter}`) && !form.elements[`intent-${letter}`]) addSubset(letter);
+  }
+  shown.filter((subset) => !draft.has(intentOf(subset).name)).forEach(removeSubset);
+});
 for (const radio of form.querySelectorAll("[type=radio]")) {
   // An arrow key also clicks a radio button (with no `detail`), and must leave the focus there.
   radio.addEventListener("click", (event) => event.detail && moveOn());
 }
 products.forEach((product, n) => product.addEventListener("click", () => pick(n)));
-add?.addEventListener("click", addSubset);
+add?.addEventListener("click", () => addSubset());
 form.addEventListener("click", ({ target }) => {
   if (target.matches(".remove")) removeSubset(target.closest(".subset"));
 });
