@@ -39,8 +39,9 @@ def test_one_date_settles_the_whole_column():
 
 
 def test_ambiguous_dates_stop_the_read_until_the_owner_says():
-    with pytest.raises(AmbiguousDatesError, match=r"03/04/2025 is ambiguous.*--dates"):
+    with pytest.raises(AmbiguousDatesError, match=r"03/04/2025 is ambiguous") as error:
         dated("03/04/2025", "04/03/2025")
+    assert error.value.options == {"dates": ["day-first", "month-first"]}
     assert dated("03/04/2025", "04/03/2025", dates="day-first").orders.ids == ["1", "0"]
     assert dated("03/04/2025", "04/03/2025", dates="month-first").orders.ids == ["0", "1"]
 
@@ -83,5 +84,5 @@ def test_the_column_shows_the_decimal_mark():
 def test_a_guess_at_the_decimal_mark_is_mentioned_and_can_be_overruled():
     notes = []
     assert numbers("1,250", notes=notes) == [1250]
-    assert "--decimal comma" in notes[0]
+    assert "decimal mark" in notes[0]
     assert numbers("1,250", mark="comma") == [1.25]

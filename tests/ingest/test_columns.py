@@ -3,7 +3,7 @@
 import pytest
 
 from goeswith.data import GUEST, InputError
-from goeswith.ingest import read
+from goeswith.ingest import ColumnsError, read
 from tests.ingest.views import baskets, by_id
 
 HEADERS = [
@@ -86,9 +86,10 @@ UNKNOWN = [
 
 @pytest.mark.parametrize("text", UNKNOWN)
 def test_a_table_with_unknown_headers_is_never_taken_for_baskets(shop_of, text):
-    with pytest.raises(InputError, match="--column order=HEADER") as error:
+    with pytest.raises(ColumnsError) as error:
         shop_of(text)
-    assert "ana" not in str(error.value)
+    assert "ana" not in f"{error.value!r} {error.value.options}"
+    assert error.value.options["column"][0].startswith("order=")
 
 
 def test_the_owner_can_name_columns_or_the_shape(shop_of):

@@ -136,7 +136,10 @@ def test_pandas_frames_need_no_pyarrow():
 REFUSED = {
     "is empty": b" \n",
     "no rows": "order,item\n",
-    "not a CSV": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(200),
+    "is a picture": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(200),
+    "is a PDF": b"%PDF-1.7\n%\x81\x8d\n1 0 obj\n",
+    "is a web page": "<!DOCTYPE html>\n<p>Sign in, please</p>",
+    "is a binary file": bytes(range(256)) * 2,
     "damaged": gzip.compress(CSV.encode())[:-12],
     "Row 2 below the header": "order,item\n1,Jam\n1,Tea, loose\n",
     "quotation mark": 'order,item\n1,"Jam\n2,Tea\n3,Tea\n4,Tea\n',
@@ -178,7 +181,7 @@ def test_any_table_can_be_read_as_text(file):
 
 def test_stock_is_summed_over_rows_and_blank_is_unknown(file):
     assert read_stock(file("SKU;Bestand\nA;3\nB;\nA;1,5\nC;0\n")) == {"A": 4.5, "C": 0}
-    with pytest.raises(InputError, match="stock of 'A'"):
+    with pytest.raises(InputError, match="stock of no product"):
         read_stock(file("item,stock\nA,plenty\n"))
 
 

@@ -50,7 +50,7 @@ def test_shopify_variants_roll_up_to_their_handle(file):
         "pot": "Teapot",
     }
     assert catalogue.variants == {"pot": ("100", "Teapot - Chalk")}
-    np.testing.assert_equal(catalogue.stock, [2, 0, np.nan, 4])
+    np.testing.assert_equal(catalogue.stock, [2, 0, np.inf, 4])
     assert catalogue.listed.tolist() == [True, False, True, True]
     assert (catalogue.prices[3], catalogue.costs[3]) == (38, 17.2)
     assert (catalogue.images[3], catalogue.categories[3]) == ("pot-1.jpg", "Teaware")
@@ -74,8 +74,8 @@ def test_woocommerce_variations_roll_up_to_their_parent(file):
     shop = read(file("order_id,product_id,sku\n1,2,SOCK-M\n2,3,\n2,4,\n"), file(WOOCOMMERCE))
     catalogue = shop.catalogue
     assert baskets(shop) == [["1"], ["1", "WAX,60"]]
-    assert by_id(shop, "listed") == {"1": True, "HAT": False, "MAP": False, "WAX,60": True}
-    np.testing.assert_equal(catalogue.stock, [5, np.nan, np.nan, np.nan])
+    assert by_id(shop, "listed") == {"1": True, "HAT": True, "MAP": False, "WAX,60": True}
+    np.testing.assert_equal(catalogue.stock, [5, 0, np.inf, np.inf])
     assert (catalogue.prices[0], catalogue.categories[0]) == (8, "Wear > Feet")
     assert catalogue.images[0] == "a.jpg"
     assert catalogue.listings["1"] == Listing("woocommerce", "1", "", "Sock", ("WAX,60", "id:9"))

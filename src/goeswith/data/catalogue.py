@@ -9,6 +9,7 @@ import numpy as np
 from goeswith.data.arrays import Floats, Mask
 from goeswith.data.ids import Vocabulary
 
+_AMOUNTS = ("prices", "list_prices", "costs", "stock")
 _UNKNOWN = {
     **dict.fromkeys(("titles", "categories", "types", "vendors", "descriptions", "images"), ""),
     "tags": (),
@@ -42,8 +43,13 @@ class Catalogue:
     images: list[str]
     prices: Floats
     costs: Floats
-    stock: Floats
-    listed: Mask  # False where the products file calls it a draft, archived or sold out
+    stock: Floats  # infinite where it is on sale and not counted
+    listed: Mask  # False where the products file calls it a draft or archived
+    # What a products file said outlasts the orders, so the next run must tell the two apart.
+    filed: Mask  # it is in the products file
+    list_prices: Floats  # the prices that are from there
+    keys: Mapping[str, str] = field(default_factory=dict)  # its other names in orders: product id
+    former: Mapping[str, str] = field(default_factory=dict)  # an id that it once had: product id
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)  # parent id: variant ids
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by product id
     currency: str = ""  # a code or symbol, where the file gives one
@@ -57,10 +63,12 @@ class Catalogue:
         parents = {variant: parent for parent, group in variants.items() for variant in group}
         blank: dict[str, Any] = {
             **{name: [nothing] * len(ids) for name, nothing in _UNKNOWN.items()},
-            **{name: np.full(len(ids), np.nan) for name in ("prices", "costs", "stock")},
+            **{name: np.full(len(ids), np.nan) for name in _AMOUNTS},
+            "filed": np.zeros(len(ids), bool),
             "listed": np.ones(len(ids), bool),
         }
-        return cls(ids=Vocabulary(ids, aliases=parents), variants=variants, **(blank | known))
+        aliases = {**known.get("former", {}), **parents}
+        return cls(ids=Vocabulary(ids, aliases=aliases), variants=variants, **(blank | known))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -74,7 +82,7 @@ class Catalogue:
         """A copy with new stock for these ids. A parent has the sum of its variants' stock."""
         units = self.stock.copy()
         for (id_, given), item in zip(stock.items(), self.ids.numbers(stock), strict=True):
-            if id_ == self.ids[item]:
+            if id_ not in self.variants.get(self.ids[item], ()):
                 units[item] = given
                 continue
             counts = [stock.get(variant) for variant in self.variants[self.ids[item]]]

@@ -60,8 +60,15 @@ class Customers:
     @classmethod
     def from_ids(cls, ids: Iterable[str] = ()) -> "Customers":
         """Number distinct ids in the order given, under a new random key."""
-        key = secrets.token_bytes(32)
-        return cls(key, np.frombuffer(b"".join(_digest(key, id_) for id_ in ids), "<u8"))
+        return cls(secrets.token_bytes(32), np.empty(0, "<u8")).joined_by(ids)[0]
+
+    def joined_by(self, ids: Iterable[str]) -> tuple["Customers", Indices]:
+        """With those of these distinct ids that are new at the end, and the number of each id."""
+        digests = np.frombuffer(b"".join(_digest(self.key, id_) for id_ in ids), "<u8")
+        everyone = np.concatenate([self.digests, digests[~np.isin(digests, self.digests)]])
+        by_digest = everyone.argsort()
+        numbers = by_digest[np.searchsorted(everyone, digests, sorter=by_digest)]
+        return Customers(self.key, everyone), numbers.astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.digests)

@@ -3,30 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
-from goeswith.data import (
-    Bundle,
-    BundleOrders,
-    Indices,
-    InputError,
-    Orders,
-    Session,
-    Vocabulary,
-    row_of,
-)
-from goeswith.ingest.column import Column
+from goeswith import data
+from goeswith.data import Bundle, BundleOrders, Customers, InputError, Orders, Session, Shop
+from goeswith.ingest.assembly import number_customers
 from goeswith.ingest.dates import NO_TIME, parse_times
-from goeswith.ingest.gather import Rows
 from goeswith.ingest.options import Options
 from goeswith.ingest.plain import read_parts
 from goeswith.ingest.tables import Source
-from goeswith.ingest.words.headers import BUNDLE_ORDERS, BUNDLES
+from goeswith.ingest.words.headers import BUNDLES
 
 
 def read_members(source: Source, options: Options) -> pl.DataFrame:
     """A row for each `item` of each `bundle`, with its `name`, `intent` and `order`."""
-    rows = read_parts(source, BUNDLES, ("bundle", "item"), options, "bundles")
+    rows = read_parts(source, "bundles", ("bundle", "item"), options)
     return pl.DataFrame({part: rows[part].texts() for part in BUNDLES}).drop_nulls(
         ["bundle", "item"]
     )
@@ -43,7 +35,7 @@ def build_bundles(members: pl.DataFrame) -> list[Bundle]:
 def build_sessions(
     members: pl.DataFrame,
     bundles: Sequence[Bundle],
-    products: Vocabulary,
+    products: data.Vocabulary,
     orders: Orders,
     labelled: pl.DataFrame | None,
 ) -> list[Session]:
@@ -61,7 +53,7 @@ def build_sessions(
         items = dict(labelled.group_by("order", maintain_order=True).agg("item").rows())
     elif held:
         rows = ((id_, row) for row, id_ in enumerate(orders.ids or ()) if id_ in held)
-        items = {id_: products.texts(row_of(orders.baskets, row)) for id_, row in rows}
+        items = {id_: products.texts(data.row_of(orders.baskets, row)) for id_, row in rows}
     sessions = []
     for order in dict.fromkeys([*held, *items]):
         bundled = (item for number in held[order] for item in bundles[number].items)
@@ -72,25 +64,28 @@ def build_sessions(
     return sessions
 
 
-def read_purchases(source: Source, options: Options) -> Rows:
-    """The rows that name both a customer and a bundle."""
-    rows = read_parts(source, BUNDLE_ORDERS, ("customer", "bundle"), options, "bundle_orders")
+def read_purchases(
+    source: Source, customers: Customers, bundles: Sequence[Bundle], options: Options
+) -> tuple[Customers, BundleOrders]:
+    """From the rows that name both a customer and a bundle."""
+    rows = read_parts(source, "bundle_orders", ("customer", "bundle"), options)
     whole = rows["customer"].filled & rows["bundle"].filled
-    columns = {part: rows[part].take(whole) for part in BUNDLE_ORDERS}
-    return Rows(columns, [int(whole.sum())])
-
-
-def build_bundle_orders(
-    rows: Rows, buyers: Indices, bundles: Sequence[Bundle], options: Options
-) -> BundleOrders:
+    named = rows["bundle"].take(whole).texts()
     numbers = {bundle.id: number for number, bundle in enumerate(bundles)}
-    named = rows["bundle"].texts()
     bought = named.replace_strict(numbers, default=None, return_dtype=pl.Int32)
     if bought.has_nulls():
         unknown = named.filter(bought.is_null())[0]
         raise InputError(f"The bundle orders name the bundle {unknown!r}, which the bundles lack.")
-    times = parse_times(rows["time"], Column.blank(len(rows)), options.dates)
-    dated = len(times) > 0 and (times != NO_TIME).all()
-    return BundleOrders(
-        buyers, bought.to_numpy(writable=True), times.astype("datetime64[s]") if dated else None
-    )
+    seconds = parse_times(rows["time"].take(whole), options.dates)
+    times = seconds.astype("datetime64[s]") if len(named) and NO_TIME not in seconds else None
+    customers, buyers = number_customers(customers, rows["customer"].take(whole))
+    return customers, BundleOrders(buyers, bought.to_numpy(writable=True), times)
+
+
+def kept_purchases(shop: Shop, bundles: Sequence[Bundle]) -> BundleOrders:
+    """The earlier purchases of those bundles that are still supplied."""
+    numbers, sold = {bundle.id: n for n, bundle in enumerate(bundles)}, shop.bundle_orders
+    bought = np.array([numbers.get(one.id, -1) for one in shop.bundles], np.int32)[sold.bundles]
+    kept = bought >= 0
+    times = None if sold.times is None else sold.times[kept]
+    return BundleOrders(sold.customers[kept], bought[kept], times)

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 
 from goeswith.data import InputError
-from goeswith.ingest.matching import tables_of
+from goeswith.ingest.asking import ColumnsError, unclear
+from goeswith.ingest.matching import assign, layout_of, tables_of
 from goeswith.ingest.options import Options
-from goeswith.ingest.plan import NotOrdersError, Plan, not_orders, plan_orders
-from goeswith.ingest.products import plan_products
-from goeswith.ingest.shapes import BasketLines
+from goeswith.ingest.plan import Plan, not_orders, plan_orders
+from goeswith.ingest.shapes import BasketLines, Long
 from goeswith.ingest.tables import Source, Table
-from goeswith.ingest.words.headers import ORDERS, PRODUCTS
+from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
 
 
 def order_plans(source: Source, options: Options, notes: list[str]) -> list[Plan]:
     """Each file or folder that is named must hold orders; other tables in it are passed over."""
     plans: list[Plan] = []
-    for group in tables_of(source, ORDERS, options.headers("orders"), options.encoding):
+    for group in tables_of(source, "orders", options):
         found, errors = [], []
         for table in group:
             try:
                 found.append(plan_orders(table, options))
-            except NotOrdersError as error:
+            except ColumnsError as error:
                 errors.append(error)
         if not found:
             raise errors[0]
@@ -33,16 +33,23 @@ def order_plans(source: Source, options: Options, notes: list[str]) -> list[Plan
     return plans
 
 
-def product_plans(source: Source, options: Options, notes: list[str]) -> list[Plan]:
+def product_plans(
+    source: Source, options: Options, notes: list[str], needed: Sequence[str] = ()
+) -> list[Plan]:
+    """A table must name its products, and have one of the `needed` parts."""
     plans: list[Plan] = []
     chosen = options.headers("products")
-    for group in tables_of(source, PRODUCTS, chosen, options.encoding):
-        found = [plan for table in group if (plan := plan_products(table, chosen))]
-        if not found:
-            raise InputError(
-                f"{group[0].name} has no item, SKU or title column: "
-                "name it with --column products.item=HEADER."
-            )
+    if "item" in chosen:
+        chosen = {"sku": "", "product_id": "", **chosen}
+    for group in tables_of(source, "products", options):
+        layouts = ((table, layout_of(table, PRODUCT_LAYOUTS, PRODUCT_LIST)) for table in group)
+        found = [Plan(it, Long(assign(it, "products", chosen, how)), how) for it, how in layouts]
+        for parts in filter(None, (("item", "sku", "product_id", "title"), needed)):
+            first, found = found[0], [plan for plan in found if plan.columns.keys() & parts]
+            if not found:
+                wanted = parts[0] if parts is needed else "item, SKU or title"
+                message = f"{first.table.name} has no {wanted} column."
+                raise unclear(message, first.table, "products", first.shape.positions, parts[:1])
         _pass_over(group, found, "products", notes)
         plans += found
     return plans

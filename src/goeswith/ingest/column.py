@@ -13,6 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from goeswith.data import Floats, Indices, Mask
+from goeswith.ingest.words.cells import says
 
 V = TypeVar("V", bound=np.number[Any])
 
@@ -64,6 +65,11 @@ class Column:
     def filled(self) -> Mask:
         return np.zeros(len(self), bool) if self.empty else self.codes > 0
 
+    @property
+    def commonest(self) -> str:
+        counts = np.bincount(self.codes, minlength=2)[1:]
+        return self.values[1 + int(counts.argmax())] if counts.any() else ""
+
     def each(self, expression: pl.Expr) -> pl.Series:
         """The expression for each distinct value."""
         return self.values.to_frame().select(expression).to_series()
@@ -84,6 +90,10 @@ class Column:
             met = self.values.gather(tried).to_frame().select(condition.fill_null(False))
             chosen[tried.to_numpy()] = met.to_series().to_numpy()
         return self.rows_of(chosen)
+
+    def says(self, words: str) -> Mask:
+        """The rows whose whole cell is one of these words."""
+        return self.where(says(CELL, words))
 
     def rows_of(self, chosen: Mask) -> Mask:
         """The rows that hold one of the chosen distinct values."""

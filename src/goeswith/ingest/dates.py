@@ -11,6 +11,7 @@ from goeswith.ingest.words.cells import MONTHS
 NO_TIME = np.iinfo(np.int64).max
 DAY = 86_400
 
+_EITHER = {"dates": ["day-first", "month-first"]}
 _LATEST = 7_258_118_400  # 2200
 _SERIAL_OF_1970 = 25_569
 _CLOCK = r"(?i)(?:^|\D)(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m\b)?"
@@ -22,7 +23,7 @@ class AmbiguousDatesError(InputError):
     """Every date could be read with the day or the month first."""
 
 
-def parse_times(dates: Column, clocks: Column, order: DateOrder | None) -> Indices:
+def parse_times(dates: Column, order: DateOrder | None, clocks: Column | None = None) -> Indices:
     """Seconds since 1970 for each row, or NO_TIME. Time zones are not applied."""
     if dates.empty:
         return np.broadcast_to(np.int64(NO_TIME), len(dates))
@@ -34,7 +35,7 @@ def parse_times(dates: Column, clocks: Column, order: DateOrder | None) -> Indic
         seconds = seconds.scatter(rest, _other_spellings(texts.gather(rest), order))
     each = seconds.set(seconds.abs() > _LATEST, None).fill_null(NO_TIME).to_numpy()
     times = each[dates.codes]
-    if not clocks.empty:
+    if clocks and not clocks.empty:
         since_midnight = _time_of_day(clocks.values).to_numpy()[clocks.codes]
         times += np.where((times != NO_TIME) & (times % DAY == 0), since_midnight, 0)
     return times
@@ -101,7 +102,8 @@ def _order(fields: pl.DataFrame) -> DateOrder:
     if day_first and month_first:
         raise InputError(
             "Some dates have the day first and others the month: export them again in one form, "
-            "or pass --dates day-first or --dates month-first."
+            "or say which is meant.",
+            options=_EITHER,
         )
     # Nobody writes month.day.year.
     unsure = (
@@ -110,7 +112,8 @@ def _order(fields: pl.DataFrame) -> DateOrder:
     if len(unsure) and not day_first and not month_first:
         raise AmbiguousDatesError(
             f"The date {unsure.min()!s} is ambiguous, and no other shows whether the day or the "
-            "month comes first: pass --dates day-first or --dates month-first."
+            "month comes first.",
+            options=_EITHER,
         )
     return "month-first" if month_first else "day-first"
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from goeswith.data import Indices, InputError, Mask
+from goeswith.data import Indices, Mask
+from goeswith.ingest.asking import unclear
 from goeswith.ingest.column import Column
 from goeswith.ingest.dates import DAY, NO_TIME
 from goeswith.ingest.gather import Rows
@@ -59,9 +60,10 @@ def group_lines(rows: Rows, lines: Lines, plans: Sequence[Plan], ledger: Ledger)
             np.count_nonzero(chosen & timed & dated)
             < np.count_nonzero(chosen & timed & ledger.live) / 2
         ):
-            raise InputError(
+            raise unclear(
                 "There is no order column, and most dates cannot be read, so baskets cannot be "
-                "told apart: name a column with --column order=HEADER or --column time=HEADER."
+                "told apart: name the order or the time column.",
+                *(plans[0].table, "orders", plans[0].shape.positions, ["order"]),
             )
         chosen &= lines.customer.filled & (dated | ~timed)
         groups = _with_pairs(groups, chosen, lines.customer.codes, lines.time // DAY)

@@ -1,5 +1,7 @@
 """What each item is called, and whether it is a product at all."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
@@ -21,8 +23,8 @@ _ERRATIC_ROWS = 8
 _EVENTS = "|".join((words.PURCHASE, words.REVERSAL, words.PRODUCT_LINE, words.BROWSING))
 
 
-def describe_items(rows: Rows, lines: Lines, ledger: Ledger) -> pl.DataFrame:
-    """The `id`, usual `title` and `category` for each of the item column's values.
+def describe_items(rows: Rows, lines: Lines, products: Products, ledger: Ledger) -> pl.DataFrame:
+    """The `id`, `product`, usual `title` and traits for each of the item column's values.
 
     Lines whose id is another one in other letter case, under the same title, are given that id.
     """
@@ -44,7 +46,7 @@ def describe_items(rows: Rows, lines: Lines, ledger: Ledger) -> pl.DataFrame:
     spelled = _usual_spellings(items, item)
     if (spelled != np.arange(size)).any():
         lines.item = Column(lines.item.values, spelled[item])
-    return items
+    return items.with_columns(product=products.product_ids(items["id"], items["title"]))
 
 
 def drop_non_products(
@@ -57,7 +59,14 @@ def drop_non_products(
     ledger: Ledger,
 ) -> None:
     item = lines.item
-    listed = products.facts_of(items["id"])
+    listed = items.select("product").join(
+        products.facts,
+        how="left",
+        left_on="product",
+        right_on="id",
+        coalesce=False,
+        maintain_order="left",
+    )
     items = items.with_columns(
         listed[name].fill_null(items[name]) for name in ("title", "category")
     )
@@ -67,7 +76,7 @@ def drop_non_products(
         marked[item.codes[rows_of]] = True
         return marked
 
-    kept, dropped = (_chosen(items, listed, ids, products) for ids in (options.keep, options.drop))
+    kept, dropped = (_chosen(items, ids, products, options) for ids in (options.keep, options.drop))
     ledger.drop(item.rows_of(dropped), Reason.OWNER)
     paid, coded = anywhere(lines.price > 0), anywhere(lines.coded)
     odd = _odd(items["id"], coded, anywhere(ledger.live))
@@ -82,7 +91,7 @@ def drop_non_products(
     vouched = paid | (items["category"].is_not_null() | listed["id"].is_not_null()).to_numpy()
     ledger.drop(item.rows_of(_placeholders(items, vouched) & ~kept), Reason.PLACEHOLDER)
     ledger.drop(_stock_notes(lines, groups, paid) & ~item.rows_of(kept), Reason.STOCK_NOTE)
-    if products.aliases:
+    if len(products.facts):
         unlisted = items["id"].filter(listed["id"].is_null() & pl.Series(anywhere(ledger.live)))
         if len(unlisted):
             ledger.notes.append(
@@ -109,16 +118,16 @@ def _usual_spellings(items: pl.DataFrame, item: Indices) -> Indices:
 
 
 def _chosen(
-    items: pl.DataFrame, listed: pl.DataFrame, names: tuple[str, ...], products: Products
+    items: pl.DataFrame, names: Iterable[str], products: Products, options: Options
 ) -> Mask:
     """The items that the owner named: by id or by their product's id, or else by title."""
     chosen = np.zeros(len(items), bool)
     for name in names:
-        found = ((items["id"] == name) | (listed["id"] == name)).fill_null(False)
+        found = ((items["id"] == name) | (items["product"] == name)).fill_null(False)
         for column in items.select("id", "title"):
             if not found.any():
                 found = (column.str.to_lowercase() == name.lower()).fill_null(False)
-        if not found.any() and name not in products.aliases:
+        if not found.any() and name not in products.aliases and not options.remembered:
             raise InputError(f"No product has the id or title {name!r}, to keep or drop.")
         chosen |= found.to_numpy()
     return chosen

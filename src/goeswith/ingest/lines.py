@@ -1,7 +1,8 @@
 """Rows of text as order lines: a product, a quantity, a price, an order, a customer and a time."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,8 @@ from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.numbers import parse_numbers
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
+from goeswith.ingest.products import Products
+from goeswith.ingest.traits import are_names
 from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, says
 from goeswith.ingest.words.headers import BUYER_PARTS
 
@@ -22,7 +25,6 @@ _NUMBER_PARTS = (
     *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
     *("refunded_total", "order_total", "order_refund"),
 )
-_NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -42,16 +44,15 @@ class Lines:
 
 
 def parse_lines(
-    rows: Rows, plans: Sequence[Plan], options: Options, ledger: Ledger, shared: Collection[str]
+    rows: Rows, plans: Sequence[Plan], options: Options, ledger: Ledger, products: Products
 ) -> Lines:
-    """`shared` holds the SKUs that several products use, for which the title has to serve."""
     drop_debris(rows, plans, ledger)
-    item, title, coded = _identify(rows, shared)
+    item, title, coded = _identify(rows, products)
     ledger.drop(cut_fragments(rows, item, ledger.live), Reason.CUT_OFF)
     numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
     # A footer's "Printed 01/02/2025" must have no say in how the dates are read.
     dates = rows["time"].only(ledger.live & (item.filled | rows["order"].filled))
-    time = parse_times(dates, rows["clock"], options.dates)
+    time = parse_times(dates, options.dates, rows["clock"])
     unreadable = {
         "time": dates.filled & (time == NO_TIME),
         **{p: rows[p].filled & np.isnan(numbers[p]) for p in ("quantity", "price", "total")},
@@ -77,12 +78,7 @@ def parse_lines(
     )
 
 
-def are_names(ids: pl.Series) -> bool:
-    """Whether most are words, like "Bread", rather than codes."""
-    return ids.str.contains(_NAME).sum() > ids.count() / 2
-
-
-def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask]:
+def _identify(rows: Rows, products: Products) -> tuple[Column, Column, Mask]:
     """An item is the SKU, else the product's id, else its title."""
     bare, description = rows["item"], rows["description"]
     named = are_names(bare.values)
@@ -91,15 +87,28 @@ def _identify(rows: Rows, shared: Collection[str]) -> tuple[Column, Column, Mask
         code, title = Column.blank(len(rows)), rows["title"].otherwise(bare).otherwise(description)
     else:
         code, title = bare, rows["title"].otherwise(description)
-    code = rows["sku"].otherwise(rows["variant_id"]).otherwise(rows["product_id"]).otherwise(code)
+    number = rows["variant_id"].otherwise(rows["product_id"])
+    code = rows["sku"].otherwise(_apart_from_skus(number, rows["sku"], products)).otherwise(code)
     # R writes NA for every missing code, so it is a code only if it has one title.
-    vague = (text for text in MAYBE_A_CODE if _several(title, code.where(CELL.eq(text))))
-    if unusable := [*shared, *vague]:
-        code = code.without(code.where(CELL.is_in(unusable)) & title.filled)
+    if vague := [text for text in MAYBE_A_CODE if _several(title, code.where(CELL.eq(text)))]:
+        code = code.without(code.where(CELL.is_in(vague)) & title.filled)
+    if products.aliases:  # A SKU that several products share is unknown, and their titles are ids.
+        ids = [*products.facts["id"], *chain(*products.variants.values())]
+        unknown = ~code.where(CELL.is_in(list(products.aliases)))
+        code = code.without(unknown & title.where(CELL.is_in(ids)))
     item = code.otherwise(bare).otherwise(title)
     if title.empty and are_names(item.values):
         return item, item, np.zeros(len(rows), bool)
     return item, title, code.filled
+
+
+def _apart_from_skus(number: Column, sku: Column, products: Products) -> Column:
+    """A product's id is written "id:101" where another product has the SKU 101."""
+    taken = [alias[3:] for alias in products.aliases if alias.startswith("id:")]
+    if not sku.empty and (both := sku.where(CELL.is_in(number.values.implode()))).any():
+        skus = sku.take(both).texts()
+        taken += skus.filter(skus != number.take(both).texts()).unique().to_list()
+    return number.recode(pl.when(CELL.is_in(taken)).then("id:" + CELL).otherwise(CELL))
 
 
 def _several(column: Column, rows: Mask) -> bool:

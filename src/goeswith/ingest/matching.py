@@ -7,10 +7,12 @@ from functools import cache, lru_cache
 from typing import TypeAlias
 
 from goeswith.data import InputError
+from goeswith.ingest.asking import unclear
+from goeswith.ingest.options import Options
 from goeswith.ingest.tables import Source, Table, open_tables
+from goeswith.ingest.words.headers import TABLES
 from goeswith.ingest.words.layouts import Layout
 
-Headers: TypeAlias = Mapping[str, tuple[str, ...]]  # part: patterns, best first
 Positions: TypeAlias = dict[str, int]  # part: column
 
 _RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
@@ -47,10 +49,9 @@ def candidates(header: Sequence[str], patterns: tuple[str, ...]) -> list[int]:
     return [position for _, position in sorted(pair for pair in ranks if pair[0])]
 
 
-def tables_of(
-    source: Source, headers: Headers, chosen: Mapping[str, str], encoding: str | None
-) -> list[list[Table]]:
-    """Open a source, taking as each table's header the row with the most of these headers."""
+def tables_of(source: Source, what: str, options: Options) -> list[list[Table]]:
+    """Open a source, taking as each table's header the row with the most known headers."""
+    headers, chosen = TABLES[what], options.headers(what)
     if unknown := [part for part in chosen if part not in headers]:
         raise InputError(f"No column plays {unknown[0]!r}; the parts are {', '.join(headers)}.")
     named = {spellings(name)[0] for name in chosen.values() if name}
@@ -59,7 +60,9 @@ def tables_of(
     def known(cell: str) -> bool:
         return spellings(cell)[0] in named or any(rank(cell, it) for it in headers.values())
 
-    return open_tables(source, lambda row: sum(map(known, set(row[:_SCANNED_CELLS]))), encoding)
+    return open_tables(
+        source, lambda row: sum(map(known, set(row[:_SCANNED_CELLS]))), options.encoding
+    )
 
 
 def layout_of(table: Table, layouts: Sequence[Layout], default: Layout) -> Layout:
@@ -71,13 +74,14 @@ def layout_of(table: Table, layouts: Sequence[Layout], default: Layout) -> Layou
 
 def assign(
     table: Table,
-    headers: Headers,
+    what: str,
     chosen: Mapping[str, str],
     layout: Layout | None = None,
     barred: Collection[int] = (),
 ) -> Positions:
     """The owner chooses first, then the layout, then the general words."""
-    positions = {part: _named(table, name) for part, name in chosen.items() if name}
+    headers = TABLES[what]
+    positions = {part: _named(table, what, part, name) for part, name in chosen.items() if name}
     special = {part: (pattern,) for part, pattern in (layout.parts if layout else {}).items()}
     general = {part: patterns for part, patterns in headers.items() if part not in special}
     for part, patterns in (special | general).items():
@@ -89,10 +93,10 @@ def assign(
     return positions
 
 
-def _named(table: Table, name: str) -> int:
+def _named(table: Table, what: str, part: str, name: str) -> int:
     if name in table.header:
         return table.header.index(name)
     for position, header in enumerate(table.header):
         if spellings(header)[0] == spellings(name)[0]:
             return position
-    raise InputError(f"{table.name} has no column headed {name!r}.")
+    raise unclear(f"{table.name} has no column headed {name!r}.", table, what, {}, [part])

@@ -46,8 +46,8 @@ def parse_numbers(
             unsure = digits[part].filter(digits[part].str.contains(_EITHER))
             if not found and len(unsure):
                 notes.append(
-                    f"The {part} {unsure[0]} was read as {unsure[0].replace(',', '')}; "
-                    "pass --decimal comma if the comma is the decimal mark."
+                    f"The {part} {unsure[0]} was read as {unsure[0].replace(',', '')}, "
+                    "as nothing shows that the decimal mark is a comma."
                 )
             values = _values(digits[part], found == "comma")
             values = (-values).zip_with(column.each(_NEGATIVE), values)
@@ -57,12 +57,14 @@ def parse_numbers(
     return numbers
 
 
-def currency_of(currency: Column, *amounts: Column) -> str:
-    """The commonest code in the currency column, else the first symbol beside an amount."""
+def currencies(currency: Column, *amounts: Column) -> Column:
+    """Each row's code in the currency column, else the symbol beside its amount."""
     if not currency.empty:
-        return currency.values[1 + int(np.bincount(currency.codes, minlength=2)[1:].argmax())]
-    symbols = pl.concat(column.values for column in amounts).str.extract(_CURRENCY).drop_nulls()
-    return symbols[0] if len(symbols) else ""
+        return currency.recode(CELL.str.to_uppercase())
+    for column in amounts:
+        if column.values.str.contains(_CURRENCY).any():
+            currency = currency.otherwise(column.recode(CELL.str.extract(_CURRENCY)))
+    return currency
 
 
 def _mark(digits: pl.Series) -> DecimalMark | None:

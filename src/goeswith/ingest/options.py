@@ -1,29 +1,36 @@
 """What an owner can say where a file leaves doubt."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
+import polars as pl
+
 from goeswith.data import InputError
+from goeswith.ingest.words.headers import TABLES
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
 
-_TABLES = ("orders", "products", "bundles", "bundle_orders")
 
-
-@dataclass(frozen=True)
+@dataclass
 class Options:
     columns: Mapping[str, str] = field(default_factory=dict)  # "order" or "products.cost": header
-    keep: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
+    keep: Iterable[str] = ()
+    drop: Iterable[str] = ()
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     encoding: str | None = None
     basket_lines: bool = False
+    remembered: bool = False  # `keep` and `drop` may name products that only earlier orders had
 
     def __post_init__(self) -> None:
+        self.columns = self.columns or {}
+        self.keep, self.drop = (
+            (ids,) if isinstance(ids, str) else tuple(map(str, ids))
+            for ids in (self.keep, self.drop)
+        )
         for name, allowed in {
             "dates": get_args(DateOrder),
             "decimal": get_args(DecimalMark),
@@ -31,12 +38,17 @@ class Options:
             if getattr(self, name) not in (None, *allowed):
                 raise InputError(f"{name} must be {' or '.join(map(repr, allowed))}.")
         for part in self.columns:
-            if part.rpartition(".")[0] not in ("", *_TABLES):
-                raise InputError(f"{part!r} names no table: they are {', '.join(_TABLES)}.")
+            if part.rpartition(".")[0] not in ("", *TABLES):
+                raise InputError(f"{part!r} names no table: they are {', '.join(TABLES)}.")
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
             raise InputError(f"There is no text encoding called {self.encoding!r}.") from None
+
+    def names(self, option: Literal["keep", "drop"]) -> pl.Expr:
+        """Whether it has a product's `id` or `title`."""
+        named = pl.col("id", "title").is_in(getattr(self, option))
+        return pl.any_horizontal(named).fill_null(False)
 
     def headers(self, table: str) -> dict[str, str]:
         """The headers chosen for one table's parts. A bare part is one of the orders'."""

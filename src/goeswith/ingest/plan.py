@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from goeswith.data import InputError
 from goeswith.ingest import headerless
+from goeswith.ingest.asking import ColumnsError, unclear
 from goeswith.ingest.doubts import doubted_parts
 from goeswith.ingest.matching import Positions, assign, layout_of, rank, spellings
 from goeswith.ingest.options import Options
@@ -17,10 +17,6 @@ from goeswith.ingest.words.layouts import ORDER_LAYOUTS, ORDER_LINES, Layout
 
 _NUMBERED = re.compile(r"(\D+)(\d+)(\D*)")
 _PLURAL = ("(?:item|product|sku|article|produit|itemid)s(?:purchased|bought)?|produkte|.*list",)
-
-
-class NotOrdersError(InputError):
-    """The table is sound, but holds something else."""
 
 
 @dataclass(frozen=True)
@@ -45,16 +41,16 @@ class Plan:
 
 
 def plan_orders(table: Table, options: Options) -> Plan:
-    """Raises `NotOrdersError` unless the table holds order lines or details of orders."""
+    """Raises `ColumnsError` unless the table holds order lines or details of orders."""
     if options.basket_lines:
         return Plan(table, BasketLines(), Layout("a basket a line"))
     layout = layout_of(table, ORDER_LAYOUTS, ORDER_LINES)
     chosen = options.headers("orders")
     if "item" in chosen:
         chosen = dict.fromkeys(("sku", "variant_id", "product_id"), "") | chosen
-    positions = assign(table, ORDERS, chosen, layout)
+    positions = assign(table, "orders", chosen, layout)
     if doubted := doubted_parts(table, positions) - {*chosen, *layout.parts}:
-        positions = assign(table, ORDERS, chosen, layout, [positions[part] for part in doubted])
+        positions = assign(table, "orders", chosen, layout, [positions[part] for part in doubted])
     if _runs_on(table, positions):
         return Plan(table, BasketLines(numbered=True), Layout("a basket a line"))
     grouped = _any(positions, ("order", *BUYER_PARTS))
@@ -76,22 +72,15 @@ def plan_orders(table: Table, options: Options) -> Plan:
     raise not_orders(table, positions)
 
 
-def not_orders(table: Table, positions: Positions) -> NotOrdersError:
-    # Headers are not quoted: in a file without any, the first row may hold a customer's details.
+def not_orders(table: Table, positions: Positions) -> ColumnsError:
     if _any(positions, ITEM_PARTS):
-        return NotOrdersError(
-            f"{table.name} has no order or customer column, so nothing shows what was bought "
-            "together: export order lines, or name the column with --column order=HEADER."
-        )
-    if _any(positions, ("order", *BUYER_PARTS)):
-        return NotOrdersError(
-            f"{table.name} has no product or SKU column: export the orders with their items, "
-            "or name the column with --column item=HEADER."
-        )
-    return NotOrdersError(
-        f"{table.name} has no header for an order, customer or product column: name them with "
-        "--column order=HEADER --column item=HEADER, or pass --basket-lines if it has no header."
-    )
+        missing, fault = ["order"], "no order or customer column to show what was bought together"
+    elif _any(positions, ("order", *BUYER_PARTS)):
+        missing, fault = ["item"], "no product or SKU column"
+    else:
+        missing, fault = ["order", "item"], "no header for an order, customer or product column"
+    message = f"{table.name} has {fault}: export the orders with their items, or name the columns."
+    return unclear(message, table, "orders", positions, missing)
 
 
 def _any(positions: Positions, parts: tuple[str, ...]) -> bool:

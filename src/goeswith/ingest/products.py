@@ -4,146 +4,133 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from math import inf
+from typing import Any
 
 import polars as pl
 
-from goeswith.data import InputError, Listing
+from goeswith.data import InputError, Listing, Reading
 from goeswith.ingest import traits
-from goeswith.ingest import variants as platforms
-from goeswith.ingest.matching import assign, layout_of
-from goeswith.ingest.numbers import currency_of, parse_numbers
+from goeswith.ingest.choosing import product_plans
 from goeswith.ingest.options import Options
-from goeswith.ingest.plain import sound_rows
 from goeswith.ingest.plan import Plan
-from goeswith.ingest.shapes import Long
-from goeswith.ingest.tables import Table
-from goeswith.ingest.words.headers import PRODUCTS
-from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
+from goeswith.ingest.tables import Source
+from goeswith.ingest.variants import read_variants
 
-_NUMBERS = ("price", "sale_price", "cost", "stock")
-_PARTS = {*PRODUCTS, *(part for layout in PRODUCT_LAYOUTS for part in layout.parts)}
-_BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
-_TEXTS = ("title", "category", "type", "vendor", "tags", "description", "image")
-_FACTS = {
-    **dict.fromkeys(("id", *_TEXTS), pl.String),
+TEXTS = ("title", "category", "type", "vendor", "description", "image")
+FACTS: dict[str, Any] = {
+    **dict.fromkeys(("id", *TEXTS), pl.String),
+    "tags": pl.List(pl.String),
     **dict.fromkeys(("price", "cost", "stock"), pl.Float64),
     **dict.fromkeys(("listed", "fee"), pl.Boolean),
 }
+_BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
 
 
 @dataclass(frozen=True, eq=False)
 class Products:
-    facts: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_FACTS))
+    facts: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=FACTS))
     aliases: Mapping[str, str] = field(default_factory=dict)  # any id or line name: product id
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listings: Mapping[str, Listing] = field(default_factory=dict)
     options: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
-    shared_skus: frozenset[str] = frozenset()  # each used by several products
+    stock: Mapping[str, float] = field(default_factory=dict)  # of variants, where they have it
     currency: str = ""
-    rows: int = 0
+    reading: Reading | None = None  # None unless a file was read in this run
 
-    def product_ids(self, items: pl.Series) -> pl.Series:
-        """The product that each item is, or is a variant of."""
-        return items.replace(self.aliases) if self.aliases else items
-
-    def facts_of(self, items: pl.Series) -> pl.DataFrame:
-        """A row for each item, which is all null if the file does not have it."""
-        wanted = self.product_ids(items).to_frame("wanted")
-        return wanted.join(
-            self.facts,
-            left_on="wanted",
-            right_on="id",
-            how="left",
-            coalesce=False,
-            maintain_order="left",
-        )
-
-
-def plan_products(table: Table, chosen: Mapping[str, str]) -> Plan | None:
-    """None if no column names the products."""
-    layout = layout_of(table, PRODUCT_LAYOUTS, PRODUCT_LIST)
-    if "item" in chosen:
-        chosen = {"sku": "", "product_id": "", **chosen}
-    positions = assign(table, PRODUCTS, chosen, layout)
-    named = positions.keys() & {"sku", "product_id", "item", "title"}
-    return Plan(table, Long(positions), layout) if named else None
+    def product_ids(self, items: pl.Series, titles: pl.Series | None = None) -> pl.Series:
+        """The product that each item is, or is a variant of, as "Tee - XL" is of "Tee"."""
+        found = items.replace_strict(self.aliases, default=None, return_dtype=pl.String)
+        if titles is not None and self.variants:
+            parents = self.facts.filter(pl.col("id").is_in(list(self.variants)))
+            named = dict(
+                parents.drop_nulls("title").unique("title", keep="none")["title", "id"].rows()
+            )
+            for title in (titles, titles.str.replace(r"^(.*) - .*", "$1")):
+                found = found.fill_null(title.replace_strict(named, default=None))
+        return found.fill_null(items)
 
 
 def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> Products:
-    platform = plans[0].layout.platform
-    if any(plan.layout.platform != platform for plan in plans):
-        raise InputError("The products files are of different layouts: pass those of one platform.")
-    rows = sound_rows(plans)
-    numbers = parse_numbers({part: rows[part] for part in _NUMBERS}, options.decimal, notes)
-    table = pl.DataFrame(
-        {part: rows[part].texts() for part in _PARTS}
-        | {part: pl.Series(values, nan_to_null=True) for part, values in numbers.items()}
-    )
-    if platform == "shopify":
-        variants = platforms.shopify(table, "tracker" in plans[0].shape.positions)
-    else:
-        variants = platforms.general(table, platform == "woocommerce")
-    variants = traits.classified(variants)
-    if variants.is_empty():
-        raise InputError(f"{plans[0].table.name} has a header but no products.")
+    variants, currency, rows = read_variants(plans, options, notes)
     families = (
         variants.filter(pl.col("id") != pl.col("product"))
         .group_by("product")
         .agg(pl.col("id").unique(maintain_order=True), "title")
     )
-    facts = _roll_up(variants, families)
+    facts, platform, columns = (
+        _roll_up(variants, families),
+        plans[0].layout.platform,
+        plans[0].columns,
+    )
+    files = tuple(dict.fromkeys(plan.table.name for plan in plans))
     return Products(
-        facts=facts.select(*_FACTS).with_columns(traits.plain_text(pl.col("description"))),
-        options=traits.options_of(variants, lists=platform == "woocommerce"),
+        facts=facts.select(*FACTS).with_columns(
+            traits.plain_text(pl.col("description")), traits.listed(pl.col("tags"))
+        ),
         aliases=_aliases(variants),
         variants={product: tuple(ids) for product, ids, _ in sorted(families.iter_rows())},
-        listings=_listings(facts, platform, "linked" in plans[0].columns) if platform else {},
-        shared_skus=frozenset(variants.filter("shared")["sku"]),
-        currency=currency_of(rows["currency"], rows["price"]),
-        rows=len(rows),
+        listings=_listings(facts, platform, "linked" in columns) if platform else {},
+        options=traits.options_of(variants, lists=platform == "woocommerce"),
+        stock=dict(variants.filter("counts").drop_nulls("stock")["id", "stock"].iter_rows()),
+        currency=currency,
+        reading=Reading(
+            files=files,
+            layout=plans[0].layout.name,
+            columns=columns,
+            rows_read=rows,
+            notes=(*notes,),
+        ),
     )
+
+
+def read_stock(source: Source, **options: Any) -> dict[str, float]:
+    """Units in stock by product or variant id, from any products file. Takes `read`'s options.
+
+    What is on sale but not counted has `math.inf`, and a product with a blank count is left out.
+    """
+    chosen = Options(**options)
+    plans = product_plans(source, chosen, [], needed=("stock", "in_stock", "tracker"))
+    if not (stock := read_products(plans, chosen, []).stock):
+        raise InputError(f"{plans[0].table.name} gives the stock of no product.")
+    return dict(stock)
 
 
 def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
     """One row a product. Its price and cost are those of its middle variant by price."""
     own, sold = pl.col("describes"), pl.col("sells")
-    texts = (*_TEXTS, "handle", "sku", "linked")
     described = (
         variants.sort(~own, maintain_order=True)
         .group_by("product")
         .agg(
-            pl.col(*texts, "price", "cost").first(ignore_nulls=True),
+            pl.col(*TEXTS, "tags", "handle", "linked", "price", "cost").first(ignore_nulls=True),
+            pl.col("sku").filter(own).first(),
             own_title=pl.col("title").filter(own).first(ignore_nulls=True),
-            own_sku=pl.col("sku").filter(own & ~pl.col("shared")).first(),
-            own_stock=pl.col("stock").filter(~sold).first(),
             listed=(pl.col("listed") | ~own).all() & (pl.col("listed") & sold).any(),
             fee=pl.col("fee").any(),
         )
     )
-    units = variants.filter(sold).unique(["product", "id"], keep="first", maintain_order=True)
-    stock = units.group_by("product").agg(
-        stock=pl.col("stock").clip(0).sum(), untracked=pl.col("stock").is_null().any()
-    )
+    counted = variants.filter("counts").unique(["product", "id"]).group_by("product")
+    stock = counted.agg(units=pl.col("stock").sum(), unknown=pl.col("stock").is_null().any())
     middle = (
-        units.drop_nulls("price")
+        variants.filter(sold)
+        .drop_nulls("price")
+        .unique(["product", "id"], keep="first", maintain_order=True)
         .sort("price", maintain_order=True)
         .filter((pl.int_range(pl.len()) == (pl.len() - 1) // 2).over("product"))
         .select("product", middle_price="price", middle_cost="cost")
     )
-    shared_titles = {product: _shared_title(titles) for product, _, titles in families.iter_rows()}
-    shared_title = pl.col("product").replace_strict(
-        shared_titles, default=None, return_dtype=pl.String
-    )
+    shared = {product: _shared_title(titles) for product, _, titles in families.iter_rows()}
+    shared_title = pl.col("product").replace_strict(shared, default=None, return_dtype=pl.String)
     return (
         described.join(stock, on="product", how="left")
         .join(middle, on="product", how="left")
         .with_columns(
             id="product",
             title=pl.coalesce("own_title", shared_title, "title"),
-            sku="own_sku",
             price=pl.coalesce("middle_price", "price"),
             cost=pl.coalesce("middle_cost", "cost"),
-            stock=pl.when("untracked").then("own_stock").otherwise("stock"),
+            stock=pl.when(~pl.col("unknown") | (pl.col("units") == inf)).then("units"),
         )
         .sort("id")
     )
@@ -162,8 +149,7 @@ def _aliases(variants: pl.DataFrame) -> dict[str, str]:
     for key in ("name", "item", "product_id", "id"):  # the weakest first
         named = variants.drop_nulls(key).select(key, "product").unique()
         aliases.update(named.filter(pl.col(key).is_unique()).iter_rows())
-    aliases.update((product, product) for product in variants["product"])
-    return aliases
+    return aliases | {product: product for product in variants["product"]}
 
 
 def _listings(facts: pl.DataFrame, platform: str, linking: bool) -> dict[str, Listing]:

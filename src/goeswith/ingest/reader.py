@@ -6,24 +6,18 @@ from pathlib import Path
 
 import polars as pl
 
-from goeswith.data import (
-    BundleOrders,
-    Customers,
-    InputError,
-    Orders,
-    Reading,
-    Shop,
-)
+from goeswith.data import Catalogue, Customers, InputError, Orders, Shop
 from goeswith.ingest import assembly
 from goeswith.ingest import bundles as supplied
+from goeswith.ingest import earlier as previous
 from goeswith.ingest.bundlerec import bundlerec_tables, is_bundlerec
 from goeswith.ingest.choosing import order_plans, product_plans
-from goeswith.ingest.column import Column
 from goeswith.ingest.options import DateOrder, DecimalMark, Options
 from goeswith.ingest.products import Products, read_products
-from goeswith.ingest.sales import read_sales
+from goeswith.ingest.sales import Sales, read_sales
 from goeswith.ingest.tables import Source
-from goeswith.ingest.words.headers import BUNDLES
+
+_NO_SHOP = Shop(catalogue=Catalogue.of([]), orders=Orders.of([], 0))
 
 
 def read(
@@ -39,6 +33,7 @@ def read(
     decimal: DecimalMark | None = None,
     encoding: str | None = None,
     basket_lines: bool = False,
+    earlier: Shop | None = None,
 ) -> Shop:
     """Read a shop. Each table is a file, a folder, a pandas or polars frame, or a list of those.
 
@@ -51,8 +46,10 @@ def read(
     dates, decimal: how 03/04/2025 and 1,250 are meant, where no other cell shows it.
     encoding: for text that is not UTF-8, UTF-16 or Windows-1252.
     basket_lines: each line is a basket, and there is no header.
+    earlier: the shop of the previous run, from which every table that is not given is kept.
     """
-    options = Options(columns or {}, _ids(keep), _ids(drop), dates, decimal, encoding, basket_lines)
+    options = Options(dict(columns or {}), keep, drop, dates, decimal, encoding, basket_lines)
+    options.remembered = earlier is not None
     orders = orders[0] if isinstance(orders, list | tuple) and len(orders) == 1 else orders
     study = next((Path(source) for source in (bundles, orders) if _is_study(source)), None)
     tables = bundlerec_tables(study) if study else {}
@@ -64,59 +61,68 @@ def read(
             bundle_orders = tables["bundle_orders"] if bundle_orders is None else bundle_orders
     labelled = tables["orders"] if _is_study(bundles) else None
     bundles = tables["bundles"] if _is_study(bundles) else bundles
-    if orders is None and products is None:
+    if earlier and not options.drop and all(t is None for t in (orders, products, bundles, bundle_orders)):
+        return earlier
+    if orders is None and products is None and earlier is None:
         raise InputError("There is nothing to read: give an order export or a products file.")
-    if bundle_orders is not None and bundles is None:
+
+    sales, listed, earlier = _sales_and_products(orders, products, earlier or _NO_SHOP, options)
+    if bundle_orders is not None and bundles is None and not earlier.bundles:
         raise InputError("Bundle orders need the bundles that they name.")
-    return _shop(orders, products, bundles, bundle_orders, labelled, options)
-
-
-def _shop(
-    orders: Source,
-    products: Source,
-    bundles: Source,
-    bundle_orders: Source,
-    labelled: pl.DataFrame | None,
-    options: Options,
-) -> Shop:
-    notes: list[str] = []
-    listed, reading = _products(products, options, notes)
-    sales = None
-    if orders is not None:
-        sales = read_sales(order_plans(orders, options, notes), listed, options, notes)
-        reading = sales.reading
-    members = pl.DataFrame(schema=dict.fromkeys(BUNDLES, pl.String))
-    if bundles is not None:
+    if bundles is None:
+        members, labelled = previous.kept_bundles(earlier)
+    else:
         members = supplied.read_members(bundles, options)
-    catalogue, numbers = assembly.build_catalogue(sales, listed, members["item"].unique(), options)
-    if not len(catalogue):
-        raise InputError("The products file has no products once fees and gift cards are dropped.")
+    catalogue, numbers = assembly.build_catalogue(
+        sales, listed, members["item"].unique(), earlier.catalogue, options
+    )
+    ids = catalogue.ids
+    items = pl.Series(ids.texts(ids.numbers(listed.product_ids(members["item"]))), dtype=pl.String)
+    offered = supplied.build_bundles(members := members.with_columns(item=items))
 
-    purchases = None if bundle_orders is None else supplied.read_purchases(bundle_orders, options)
-    buying = [sales.customers if sales else Column.blank(0)]
-    buying += [] if purchases is None else [purchases["customer"]]
-    ids, buyers = assembly.number_customers(Column.joined(buying))
+    # Customers are known only by their hashes, so whatever is kept needs the earlier key.
+    keeps_buyers = orders is None or (bundle_orders is None and len(earlier.bundle_orders))
+    customers = (
+        earlier.customers if keeps_buyers and len(earlier.customers) else Customers.from_ids()
+    )
     history = Orders.of([], len(catalogue))
     if sales:
-        history = assembly.build_orders(sales, numbers, len(catalogue), buyers[: len(buying[0])])
-    members = members.with_columns(item=listed.product_ids(members["item"]))
-    offered = supplied.build_bundles(members)
-    bought = BundleOrders()
-    if purchases is not None:
-        bought = supplied.build_bundle_orders(purchases, buyers[len(history) :], offered, options)
+        customers, buyers = assembly.number_customers(customers, sales.customers)
+        buyers = earlier.orders.customers if orders is None else buyers
+        history = assembly.build_orders(sales, numbers, len(catalogue), buyers)
+    if bundle_orders is None:
+        bought = supplied.kept_purchases(earlier, offered)
+    else:
+        customers, bought = supplied.read_purchases(bundle_orders, customers, offered, options)
     return Shop(
         catalogue=catalogue,
         orders=history,
-        customers=Customers.from_ids(ids),
+        customers=customers,
         bundles=offered,
-        sessions=supplied.build_sessions(members, offered, catalogue.ids, history, labelled),
+        sessions=supplied.build_sessions(members, offered, ids, history, labelled),
         bundle_orders=bought,
-        reading=reading,
+        reading=sales.reading if sales else listed.reading or earlier.reading,
     )
 
 
-def _ids(ids: Iterable[str]) -> tuple[str, ...]:
-    return (ids,) if isinstance(ids, str) else tuple(map(str, ids))
+def _sales_and_products(
+    orders: Source, products: Source, earlier: Shop, options: Options
+) -> tuple[Sales | None, Products, Shop]:
+    """Also the earlier shop, unless the orders show that this is another."""
+    notes: list[str] = []
+    listed = Products()
+    if products is not None:
+        listed = read_products(product_plans(products, options, notes), options, notes)
+    known = previous.kept_products(earlier.catalogue, listed) if earlier is not _NO_SHOP else listed
+    if orders is None:
+        sales = previous.kept_sales(earlier, known, options) if len(earlier.orders) else None
+        return sales, known, earlier
+    plans = order_plans(orders, options, notes)
+    sales = read_sales(plans, known, options, notes)
+    if earlier is not _NO_SHOP and previous.is_another_shop(sales, earlier.catalogue):
+        notes.append("These orders have none of the earlier products, so nothing earlier is kept.")
+        return read_sales(plans, listed, options, notes), listed, _NO_SHOP
+    return sales, known, earlier
 
 
 def _is_study(source: Source) -> bool:
@@ -126,17 +132,3 @@ def _is_study(source: Source) -> bool:
     if not is_bundlerec(Path(source)) and Path(source, "study.sqlite").is_file():
         raise InputError(f"{source} is a study: pass what `goeswith annotate export` makes of it.")
     return is_bundlerec(Path(source))
-
-
-def _products(source: Source, options: Options, notes: list[str]) -> tuple[Products, Reading]:
-    if source is None:
-        return Products(), Reading()
-    plans = product_plans(source, options, notes)
-    products = read_products(plans, options, notes)
-    return products, Reading(
-        files=tuple(dict.fromkeys(plan.table.name for plan in plans)),
-        layout=plans[0].layout.name,
-        columns=plans[0].columns,
-        rows_read=products.rows,
-        notes=tuple(notes),
-    )

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from goeswith.data import Dropped, Floats, Indices, InputError, Reading
+from goeswith.ingest import limits
+from goeswith.ingest.asking import unclear
 from goeswith.ingest.column import Column
 from goeswith.ingest.dates import NO_TIME
 from goeswith.ingest.gather import Rows, gather
@@ -14,7 +16,7 @@ from goeswith.ingest.grouping import Groups, group_lines
 from goeswith.ingest.items import describe_items, drop_non_products
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines, parse_lines
-from goeswith.ingest.numbers import currency_of
+from goeswith.ingest.numbers import currencies
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
@@ -27,7 +29,7 @@ _LABEL_CHARACTERS = 80
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sales:
-    items: pl.DataFrame  # id, title and category; it may have items that no line does
+    items: pl.DataFrame  # id, product, title and traits; it may have items that no line does
     # For each line:
     item: Indices
     order: Indices
@@ -35,13 +37,14 @@ class Sales:
     revenue: Floats
     quantity: Floats
     # For each order, oldest first:
-    customers: Column
+    customers: Column  # blank in orders that are kept from an earlier run
     times: Indices | None
     ids: Column | None
     places: Indices | None
 
     currency: str
     reading: Reading
+    not_products: Sequence[str] = ()  # ids that the orders show to be fees or gifts
 
 
 def read_sales(
@@ -49,13 +52,13 @@ def read_sales(
 ) -> Sales:
     rows = gather(plans)
     ledger = Ledger(len(rows))
-    lines = parse_lines(rows, plans, options, ledger, products.shared_skus)
-    currency = currency_of(rows["currency"], rows["price"], rows["total"])
+    lines = parse_lines(rows, plans, options, ledger, products)
+    currency = currencies(rows["currency"], rows["price"], rows["total"]).commonest
     for parsed in ("quantity", "price", "total", *ITEM_PARTS):
         rows.columns.pop(parsed, None)
     groups = group_lines(rows, lines, plans, ledger)
     drop_unsold(rows, lines, groups, plans, ledger)
-    items = describe_items(rows, lines, ledger)
+    items = describe_items(rows, lines, products, ledger)
     drop_non_products(items, rows, lines, groups, products, options, ledger)
     apply_returns(lines, groups, rows["reverses"], ledger)
     by_customer = all(plan.by_customer for plan in plans)
@@ -66,6 +69,12 @@ def read_sales(
     if not ledger.live.any():
         raise InputError(_nothing_left(plans, dropped))
 
+    if (largest := _largest(lines, groups, ledger)) > limits.ORDER_PRODUCTS:
+        raise unclear(
+            f"One order has {largest:,} products, and the limit is {limits.ORDER_PRODUCTS:,}: "
+            "the wrong column may have been taken for the order.",
+            *(plans[0].table, "orders", plans[0].shape.positions, ["order"]),
+        )
     numbered = all("order" in plan.shape.positions for plan in plans)
     kept = np.flatnonzero(ledger.live)
     firsts, times, place = _sequence(lines, groups, kept, numbered or by_customer, ledger)
@@ -118,6 +127,11 @@ def _sequence(
     place = np.zeros(groups.count, np.int32)
     place[groups.order[firsts]] = np.arange(len(firsts))
     return firsts, times if dated else None, place
+
+
+def _largest(lines: Lines, groups: Groups, ledger: Ledger) -> int:
+    longest = np.bincount(groups.order[ledger.live]).argmax()
+    return len(np.unique(lines.item.codes[ledger.live & (groups.order == longest)]))
 
 
 def _places(rows: Rows, groups: Groups) -> Indices:

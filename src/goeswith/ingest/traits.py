@@ -8,6 +8,12 @@ from goeswith.ingest.words.cells import NOT_A_TYPE, says
 
 _DESCRIPTION_CHARACTERS = 400
 _MARKUP = r"(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|</?[a-z!][^>]*(?:>|$)"
+_NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
+
+
+def are_names(ids: pl.Series) -> bool:
+    """Whether most are words, like "Bread", rather than codes."""
+    return ids.str.contains(_NAME).sum() > ids.count() / 2
 
 
 def classified(products: pl.DataFrame) -> pl.DataFrame:

@@ -1,26 +1,93 @@
 """The rows of each platform's product export as variants that name their product."""
 
+import time
+from collections.abc import Sequence
+from math import inf
+
 import polars as pl
 
-from goeswith.ingest.words.cells import BACKORDERS, NO, SOLD_OUT, UNLISTED, YES, says
+from goeswith.data import InputError
+from goeswith.ingest.dates import DAY, NO_TIME, parse_times
+from goeswith.ingest.numbers import currencies, parse_numbers
+from goeswith.ingest.options import Options
+from goeswith.ingest.plain import sound_rows
+from goeswith.ingest.plan import Plan
+from goeswith.ingest.traits import are_names, classified
+from goeswith.ingest.words.cells import BACKORDERS, IN_STOCK, NO, SOLD_OUT, UNLISTED, YES, says
+from goeswith.ingest.words.headers import PRODUCTS, TRAIT_PARTS
+from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS
 
-_ON_BACKORDER = says(pl.col("backorders"), BACKORDERS).fill_null(False)
-_OFFERED = ~(
-    says(pl.col("status"), UNLISTED).fill_null(False)
-    | says(pl.col("published"), f"{NO}|{UNLISTED}").fill_null(False)
-    | (pl.col("published") == "-1").fill_null(False)
-)
+_NUMBERS = ("price", "sale_price", "cost", "stock")
+_PARTS = {*PRODUCTS, *(part for layout in PRODUCT_LAYOUTS for part in layout.parts)}
 
 
-def shopify(rows: pl.DataFrame, tracked_known: bool) -> pl.DataFrame:
+def read_variants(
+    plans: Sequence[Plan], options: Options, notes: list[str]
+) -> tuple[pl.DataFrame, str, int]:
+    """The variants, their currency and the number of rows read.
+
+    A row `describes` its product, `sells` as one of its variants, or both; its stock `counts`.
+    """
+    platform = plans[0].layout.platform
+    if any(plan.layout.platform != platform for plan in plans):
+        raise InputError("The products files are of different layouts: pass those of one platform.")
+    rows = sound_rows(plans)
+    if rows["stock"].empty and rows["in_stock"].says(r"[2-9]|\d\d+").any():  # it heads a count
+        rows.columns["stock"] = rows.columns.pop("in_stock")
+    numbers = parse_numbers({part: rows[part] for part in _NUMBERS}, options.decimal, notes)
+    starts, ends = (parse_times(rows[part], options.dates) for part in ("sale_from", "sale_until"))
+    on_sale = ((starts == NO_TIME) | (starts <= time.time())) & (ends >= time.time() - DAY)
+
+    def stated(part: str, words: str) -> pl.Expr:
+        return pl.lit(pl.Series(rows[part].says(words)))
+
+    uncounted = pl.col("stock").is_null()
+    untracked = pl.col("tracker").is_null() & ("tracker" in plans[0].shape.positions)
+    table = pl.DataFrame(
+        {part: rows[part].texts() for part in _PARTS}
+        | {part: pl.Series(values, nan_to_null=True) for part, values in numbers.items()}
+    ).with_columns(
+        price=pl.coalesce(pl.when(pl.Series(on_sale)).then("sale_price"), "price"),
+        stock=pl.when(stated("in_stock", SOLD_OUT) | (uncounted & stated("stock", SOLD_OUT)))
+        .then(0)
+        .when(stated("backorders", BACKORDERS) | stated("in_stock", "backorder") | untracked)
+        .then(inf)
+        .when(
+            uncounted & (stated("in_stock", IN_STOCK) | stated("stock", IN_STOCK))
+        )
+        .then(inf)
+        .otherwise("stock"),
+        listed=~stated("status", UNLISTED)
+        & ~stated("published", f"{NO}|{UNLISTED}")
+        & pl.col("published").ne_missing("-1"),
+        fee=says(pl.col("gift_card"), YES),
+    )
+    variants = _shopify(table) if platform == "shopify" else _general(table, bool(platform))
+    if variants.is_empty():
+        raise InputError(f"{plans[0].table.name} has a header but no products.")
+    # A parent that counts its own stock does so for all its variants.
+    counting = ~pl.col("sells") & pl.col("stock").is_between(0, inf, "none")
+    by_parent = (counting.any() & pl.col("stock").fill_null(inf).max().eq(inf)).over("product")
+    same = ("product", "id")  # a row for each warehouse
+    variants = variants.with_columns(
+        counts=pl.col("sells") != by_parent,
+        stock=pl.when(pl.col("stock").count().over(same) > 0).then(
+            pl.col("stock").sum().over(same).clip(0)
+        ),
+    )
+    return classified(variants), currencies(rows["currency"], rows["price"]).commonest, len(rows)
+
+
+def _shopify(rows: pl.DataFrame) -> pl.DataFrame:
     """Rows share a handle, and only the first describes the product."""
-    described = ("title", "status", "published", "gift_card", "linked", "image")
     options = pl.concat_str("option1", "option2", "option3", separator=" / ", ignore_nulls=True)
-    untracked = _ON_BACKORDER | (pl.col("tracker").is_null() & tracked_known)
+    shared = pl.col("handle").n_unique().over("sku") > 1  # so the title has to serve
     variants = (
         rows.filter(pl.col("handle").is_not_null())
         .with_columns(
-            pl.col(described).drop_nulls().first().over("handle"),
+            pl.col("title", "image", *TRAIT_PARTS).drop_nulls().first().over("handle"),
+            pl.col("listed").all().over("handle"),
+            sku=pl.when(~shared).then("sku"),
             options=options.replace(["", "Default Title"], None),
         )
         .filter(
@@ -30,60 +97,52 @@ def shopify(rows: pl.DataFrame, tracked_known: bool) -> pl.DataFrame:
         .with_columns(
             name=pl.concat_str(
                 pl.coalesce("title", "handle"), "options", separator=" - ", ignore_nulls=True
-            ),
-            shared=pl.col("sku").is_not_null() & (pl.col("handle").n_unique().over("sku") > 1),
-            stock=pl.when(~untracked).then("stock"),
-            listed=_OFFERED,
-            fee=says(pl.col("gift_card"), YES),
+            )
         )
-        .with_columns(id=pl.coalesce(pl.when(~pl.col("shared")).then("sku"), "name"))
+        .with_columns(id=pl.coalesce("sku", "name"))
     )
     several = pl.col("id").n_unique().over("handle") > 1
     return variants.with_columns(
         product=pl.when(several).then("handle").otherwise("id"),
-        sku=pl.when(~several | pl.col("shared")).then("sku"),
+        sku=pl.when(~several).then("sku"),
         describes=True,
         sells=True,
     )
 
 
-def general(rows: pl.DataFrame, woocommerce: bool) -> pl.DataFrame:
+def _general(rows: pl.DataFrame, woocommerce: bool) -> pl.DataFrame:
     """A row may name its parent, which may have a row of its own."""
-    title = pl.coalesce("title", "description")
-    variants = rows.with_columns(
-        id=pl.coalesce("sku", "product_id", "item", title),
-        title=title,
-        description=pl.when(pl.col("title").is_not_null()).then("description"),
-        name=title,
-        handle="product_id",
-        price=pl.coalesce("sale_price", "price"),
-        stock=pl.when(~_ON_BACKORDER).then("stock"),
-        listed=_OFFERED & ~says(pl.col("in_stock"), SOLD_OUT).fill_null(False),
-        shared=False,
-        fee=False,
-    ).filter(pl.col("id").is_not_null())
+    number, sku = pl.col("product_id"), pl.col("sku")
+    # One product's id may be another's SKU.
+    taken = number.is_in(sku.filter(sku.ne_missing(number)).drop_nulls().implode())
+    named = are_names(rows["item"]) and rows["sku"].count() + rows["product_id"].count() > 0
+    title = pl.coalesce("title", "item") if named else pl.col("title")
+    variants = (
+        rows.with_columns(
+            pl.when(taken).then("id:" + number).otherwise(number).alias("product_id"),
+            pl.when(title.is_not_null()).then("description"),
+            title=pl.coalesce(title, "description"),
+            handle=number,
+        )
+        .with_columns(id=pl.coalesce(sku, number, "item", "title"), name="title")
+        .drop_nulls("id")
+    )
     if woocommerce:
-        first_of = {
-            name: pl.col(name).str.split(", ").list.first() for name in ("category", "image")
-        }
-        variants = variants.with_columns(**first_of)
+        variants = variants.with_columns(pl.col("category", "image").str.split(", ").list.first())
     # A parent is named by its SKU or by its id, which WooCommerce writes as "id:123".
-    by_number = variants.drop_nulls("product_id").unique("product_id", keep="first")
-    number = pl.col("parent").str.strip_prefix("id:")
+    by_number = variants.drop_nulls("handle").unique("handle", keep="first")
+    by_id = pl.col("parent").str.strip_prefix("id:").replace(by_number["handle"], by_number["id"])
     parent = (
         pl.when(pl.col("parent").is_in(variants["id"].implode()))
         .then("parent")
         .when(pl.col("parent") != "0")
-        .then(number.replace(by_number["product_id"], by_number["id"]))
+        .then(by_id)
     )
-    variants = variants.with_columns(product=pl.coalesce(parent, "id"))
-    tops = _tops(
-        dict(variants.filter(pl.col("id") != pl.col("product"))["id", "product"].iter_rows())
-    )
+    children = variants.select("id", parent=parent).filter(pl.col("id") != pl.col("parent"))
     own = pl.col("id") == pl.col("product")
-    return variants.with_columns(product=pl.col("id").replace(tops)).with_columns(
-        describes=own, sells=~own | own.all().over("product")
-    )
+    return variants.with_columns(
+        product=pl.col("id").replace(_tops(dict(children.iter_rows())))
+    ).with_columns(describes=own, sells=~own | own.all().over("product"))
 
 
 def _tops(parents: dict[str, str]) -> dict[str, str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, fields
 from typing import Any
 
+import numpy as np
+
 from goeswith.data import (
     Bundle,
     BundleOrders,
@@ -40,14 +42,33 @@ def shop_from(state: State) -> Shop:
     catalogue, customers, reading = state["catalogue"], state["customers"], state["reading"]
     listings = {id_: record(Listing, saved) for id_, saved in catalogue["listings"].items()}
     dropped = [record(Dropped, saved) for saved in reading["dropped"]]
+    orders = Orders(**state["orders"])
+    if "filed" not in catalogue:
+        catalogue = catalogue | _filed_in_format_1(catalogue, orders, bool(state["bundles"]))
     return Shop(
         catalogue=Catalogue.of(**(catalogue | {"listings": listings})),
-        orders=Orders(**state["orders"]),
+        orders=orders,
         customers=Customers(bytes.fromhex(customers["key"]), customers["digests"]),
         bundles=bundles_from(state["bundles"]),
         sessions=[record(Session, saved) for saved in state["sessions"]],
         bundle_orders=BundleOrders(**state["bundle_orders"]),
         reading=record(Reading, reading | {"dropped": dropped}),
+    )
+
+
+def _filed_in_format_1(catalogue: State, orders: Orders, bundles: bool) -> State:
+    """It did not record whether there was a products file, but some facts come only from one."""
+    unsold = np.bincount(orders.baskets.indices, minlength=len(catalogue["ids"])) == 0
+    filed = bool(
+        catalogue["variants"]
+        or catalogue["listings"]
+        or any(catalogue.get("images", ()))
+        or not np.isnan([catalogue["costs"], catalogue["stock"]]).all()
+        or not catalogue["listed"].all()
+        or (unsold.any() and not bundles)
+    )
+    return (
+        {"filed": np.full(len(unsold), True), "list_prices": catalogue["prices"]} if filed else {}
     )
 
 

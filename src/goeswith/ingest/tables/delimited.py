@@ -119,8 +119,6 @@ class Delimited(Table):
 
 def open_delimited(file: File, recognise: Recogniser) -> Delimited:
     head = next(file.texts(_HEAD_BYTES), b"").decode()
-    if head.count("\0") > head.count("\n") + 2:
-        raise InputError(f"{file.name} is not a CSV, Excel, Parquet or JSON file.")
     lines = list(islice(io.StringIO(head), TITLE_ROWS + SAMPLE_ROWS))
     if not head.strip():
         raise InputError(f"{file.name} is empty.")

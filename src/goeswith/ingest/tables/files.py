@@ -132,7 +132,8 @@ class File:
         if match is None:
             raise InputError(
                 f"{self.name} is not text in {self.encoding or 'UTF-8, UTF-16 or Windows-1252'}: "
-                "save it as UTF-8, or name its encoding with --encoding."
+                "save it as UTF-8, or name its encoding.",
+                options={"encoding": ["NAME"]},
             )
         text = (
             judged

@@ -33,7 +33,15 @@ _TABLE_NAME = re.compile(
 )
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w+)?$", re.IGNORECASE)
-_ZIP, _OLD_WORKBOOK, _PARQUET, _ZSTANDARD = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1", b"(\xb5/\xfd"
+_ZIP, _OLD_WORKBOOK, _PARQUET = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1"
+_NOT_TABLES = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp|II\*\0|MM\0\*": "a picture or a video",
+    rb"%PDF-|\{\\rtf": "a PDF or other document",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|svg)": "a web page or XML",
+    rb"\(\xb5/\xfd|Rar!|7z\xbc\xaf": "an archive that must be unpacked first",
+    # UTF-16 has zero bytes too, but it starts with its mark.
+    rb"(?!\xff\xfe|\xfe\xff)(?:[^\0-\x08]*+[\0-\x08]){12}": "a binary file",
+}
 
 
 def open_tables(source: Source, recognise: Recogniser, encoding: str | None) -> list[list[Table]]:
@@ -89,8 +97,9 @@ def _in_file(file: File, recognise: Recogniser) -> list[Table]:
         return open_workbook(file, recognise)
     if opening.startswith(_PARQUET):
         return [open_parquet(file)]
-    if opening.startswith(_ZSTANDARD):
-        raise InputError(f"{file.name} is compressed with Zstandard: unpack it, or use gzip.")
+    for signature, kind in _NOT_TABLES.items():
+        if re.match(signature, opening, re.DOTALL):
+            raise InputError(f"{file.name} is {kind}, not a CSV, Excel, Parquet or JSON file.")
     json = _JSON.match(opening) or (opening.strip() and _JSON_NAME.search(file.name))
     return [open_json(file) if json else open_delimited(file, recognise)]
 

@@ -86,7 +86,8 @@ NOT_A_TYPE = (
     "(?:(?:simple|variable|variation|variant|configurable|grouped|external|virtual|downloadable|"
     "bundle|woosb|physical|digital|regular|product|item|uncategori[sz]ed|none) ?)+"
 )
-SOLD_OUT = f"{NO}|out ?of ?stock|sold out|ausverkauft|epuisee?|rupture.*"
+IN_STOCK = f"{YES}|in ?stock|available|unlimited|vorratig|auf lager|en stock|disponible"
+SOLD_OUT = f"{NO}|not stocked|out ?of ?stock|sold out|ausverkauft|epuisee?|rupture.*"
 BACKORDERS = f"{YES}|continue|notify|backorder"
 
 MONTHS = (

@@ -177,8 +177,8 @@ ITEM_PARTS = ("sku", "variant_id", "product_id", "item", "title", "description")
 _STOCK = (
     _about(f"{_ITEM}|variant", "stock|inventory|(?:lager)?bestand|inventaire")
     + "|(?:variant)?(?:stock|inventory)(?:qty|quantity|level|count)|(?:units|qty|quantity)instock",
-    "onhand|(?:qty|quantity)?available|quantiteenstock|stockdisponible|lager|verfue?gbar",
-    f"{_QUANTITY}|instock|enstock",
+    "(?:qty|quantity)?available|quantiteenstock|stockdisponible|lager|verfue?gbar",
+    f"(?:qty|quantity)?onhand|{_QUANTITY}",
 )
 
 PRODUCTS = {
@@ -197,8 +197,10 @@ PRODUCTS = {
     ),
     "price": ("regularprice|regulae?rerpreis|tarifregulier", *_UNIT_PRICE),
     "sale_price": ("saleprice|angebotspreis|tarifpromo|prixpromo",),
+    "sale_from": ("datesalepricestarts|datumandemangebotspreisbeginnt|datededebutdepromo",),
+    "sale_until": ("datesalepriceends|datumandemangebotspreisendet|datedefindepromo",),
+    "in_stock": ("instock|vorrae?tig|enstock|stockstatus|availability",),
     "stock": _STOCK,
-    "in_stock": ("instock|vorrae?tig|enstock|stockstatus",),
     "image": (_about(_ITEM, "(?:images?|bild(?:er)?|photo|picture|img)(?:src|url|link|path)?"),),
     "status": (_about(_ITEM, "status|statut"),),
     "published": (
@@ -220,4 +222,10 @@ BUNDLES = {
 
 CUSTOMERS = {"customer": (*_BUYER, *_EMAIL, *_BUYER_NAME, "id")}
 BUNDLE_ORDERS = {"bundle": _BUNDLE_ID, **CUSTOMERS, "time": _TIME}
-STOCK = {"item": ("item", *_SKU, *_PRODUCT_ID, *_BARE_ITEM, "id"), "stock": _STOCK}
+TABLES: dict[str, dict[str, tuple[str, ...]]] = {
+    "orders": ORDERS,
+    "products": PRODUCTS,
+    "bundles": BUNDLES,
+    "bundle_orders": BUNDLE_ORDERS,
+    "customers": CUSTOMERS,
+}
