@@ -61,7 +61,11 @@ def read(
             bundle_orders = tables["bundle_orders"] if bundle_orders is None else bundle_orders
     labelled = tables["orders"] if _is_study(bundles) else None
     bundles = tables["bundles"] if _is_study(bundles) else bundles
-    if earlier and not options.drop and all(t is None for t in (orders, products, bundles, bundle_orders)):
+    if (
+        earlier
+        and not options.drop
+        and all(t is None for t in (orders, products, bundles, bundle_orders))
+    ):
         return earlier
     if orders is None and products is None and earlier is None:
         raise InputError("There is nothing to read: give an order export or a products file.")

@@ -52,9 +52,7 @@ def read_variants(
         .then(0)
         .when(stated("backorders", BACKORDERS) | stated("in_stock", "backorder") | untracked)
         .then(inf)
-        .when(
-            uncounted & (stated("in_stock", IN_STOCK) | stated("stock", IN_STOCK))
-        )
+        .when(uncounted & (stated("in_stock", IN_STOCK) | stated("stock", IN_STOCK)))
         .then(inf)
         .otherwise("stock"),
         listed=~stated("status", UNLISTED)

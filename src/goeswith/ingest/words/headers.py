@@ -220,7 +220,7 @@ BUNDLES = {
     "order": ORDERS["order"],
 }
 
-CUSTOMERS = {"customer": (*_BUYER, *_EMAIL, *_BUYER_NAME, "id")}
+CUSTOMERS: dict[str, tuple[str, ...]] = {"customer": (*_BUYER, *_EMAIL, *_BUYER_NAME, "id")}
 BUNDLE_ORDERS = {"bundle": _BUNDLE_ID, **CUSTOMERS, "time": _TIME}
 TABLES: dict[str, dict[str, tuple[str, ...]]] = {
     "orders": ORDERS,
