@@ -7,12 +7,14 @@ from PIL import Image
 from goeswith.annotation.batches import later_batches, open_batch
 from goeswith.annotation.complements import PairFeatures
 from goeswith.annotation.creation import Sample, create_study
-from goeswith.annotation.pairs import label_pair, next_pair, pairs_of
+from goeswith.annotation.pairs import can_steer, label_pair, next_pair, pairs_of
 from goeswith.annotation.settings import Settings
 from goeswith.annotation.study import Study
 from goeswith.data import InputError
 from tests.annotation.studies import TITLES, right_answer
 from tests.shops import make_shop
+
+COLOURS = ("Red", "Blue", "Green", "White", "Black")
 
 
 def test_the_five_features(tmp_path):
@@ -49,6 +51,19 @@ def test_the_tree_steers_a_batch_to_the_planted_complements(scene_of):
     assert len(opened - holding) == 3
     assert holding < opened
     assert later_batches(study) == [batch]
+
+
+def test_a_shop_without_categories_is_steered_by_its_product_types(tmp_path):
+    titles = [f"{colour} {thing}" for thing in ("Mug", "Teapot") for colour in COLOURS]
+    shop = make_shop({title: title for title in titles}, list(combinations(titles, 2)))
+    create_study(tmp_path, shop, Sample(first_batch=5, honeypots=0), Settings())
+    with Study(tmp_path) as study:
+        assert can_steer(study)
+        for first, second in combinations(titles, 2):
+            label_pair(study, (first, second), ("Mug" in first) != ("Mug" in second))
+        open_batch(study, 10)
+        mugs = [sum("Mug" in item for item in s.items) for s in study.sessions("batch = 2")]
+    assert mugs == [1] * 10
 
 
 def test_without_labels_only_an_unsteered_batch_opens(scene_of):

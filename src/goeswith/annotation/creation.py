@@ -1,7 +1,7 @@
 """Making a new study."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -15,6 +15,7 @@ from goeswith.annotation.images import adopt_image
 from goeswith.annotation.settings import Settings
 from goeswith.annotation.study import IMAGES, Product, Study, StudySession
 from goeswith.data import GUEST, Catalogue, InputError, Shop
+from goeswith.signals import Signals
 
 HONEYPOTS = 90
 # A small shop keeps most of its orders for labelling.
@@ -72,7 +73,19 @@ def create_study(
         for number, session in enumerate(drawn)
     ]
     items = sorted({item for session in drawn for item in session.items})
-    return write_study(folder, _products(shop.catalogue, items), sessions, settings, images)
+    products, types = _products(shop.catalogue, items), _type_paths(shop, items)
+    return write_study(folder, products, sessions, settings, images, types)
+
+
+def _type_paths(shop: Shop, items: Sequence[int]) -> dict[str, list[str]]:
+    """The group and type of each product that has no category, or the same as all the rest."""
+    catalogue, types = shop.catalogue, Signals(shop).types
+    alike = len({catalogue.categories[n] for n in items}) == 1
+    return {
+        catalogue.ids[n]: list(dict.fromkeys(filter(None, (types.group_label(n), types.label(n)))))
+        for n in items
+        if alike or not catalogue.categories[n]
+    }
 
 
 def _products(catalogue: Catalogue, items: Iterable[int]) -> list[Product]:
@@ -88,6 +101,7 @@ def write_study(
     sessions: Sequence[StudySession],
     settings: Settings,
     images: Path | None,
+    type_paths: Mapping[str, Sequence[str]] | None = None,
 ) -> int:
     """Make the folder, and count the images that could not be taken from `images`."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -98,6 +112,7 @@ def write_study(
         kept = [replace(p, image=adopt_image(p.image, images, draft / IMAGES)) for p in products]
         with Study(draft, new=True) as study, study.transaction():
             study.record("settings", settings.model_dump())
+            study.record("types", type_paths)
             study.record("untitled", [product.id for product in kept if not product.title])
             for p in kept:
                 row = p.id, p.title or p.id, p.category, p.image

@@ -129,13 +129,13 @@ class Study:
         return {row["id"]: Product(*row) for row in self.run("SELECT * FROM products")}
 
     @cached_property
-    def _types(self) -> dict[str, str]:
+    def _type_paths(self) -> dict[str, list[str]]:
         return self.fact("types") or {}
 
     def path_of(self, product: Product) -> list[str]:
-        """Its categories from the root down, and then its product type."""
-        names = [*product.category.split(" > "), self._types.get(product.id, "")]
-        return list(dict.fromkeys(filter(None, names)))
+        """Its categories from the root down, or the product types that stand in for them."""
+        categories = product.category.split(" > ") if product.category else []
+        return self._type_paths.get(product.id) or categories
 
     def sessions(self, where: str = "true", *parameters: object) -> list[StudySession]:
         return [

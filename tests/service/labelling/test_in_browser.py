@@ -86,6 +86,7 @@ def test_slips_can_be_put_right_from_the_keyboard(browser, scene_of):
             with page.expect_navigation():
                 page.keyboard.press("Enter")
             page.goto(f"{server.link}owner/honeypots/4")
+            page.get_by_role("navigation", name="Honeypots").get_by_text("2").click(trial=True)
             expect(page.locator(".product .badge")).to_have_text(list("AABB"))
     finally:
         server.kill()

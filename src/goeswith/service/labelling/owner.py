@@ -96,7 +96,8 @@ class _OwnerPages:
         states = self._honeypot_states()
         if not states:
             raise HTTPException(404, "This study has no honeypots.")
-        return go_to(f"/owner/honeypots/{states.index('unseen') + 1 if 'unseen' in states else 1}")
+        number = states.index("unlabelled") + 1 if "unlabelled" in states else 1
+        return go_to(f"/owner/honeypots/{number}")
 
     def honeypot(self, number: int) -> Response:
         session = self._honeypot(number)
@@ -157,7 +158,7 @@ class _OwnerPages:
     def _honeypot_states(self) -> list[str]:
         skipped = self.study.skipped_honeypots
         return [
-            "labelled" if s.truth is not None else "skipped" if s.id in skipped else "unseen"
+            "labelled" if s.truth is not None else "skipped" if s.id in skipped else "unlabelled"
             for s in self.study.sessions("honeypot")
         ]
 
