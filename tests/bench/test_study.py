@@ -100,6 +100,15 @@ def test_a_study_of_format_1_opens(tmp_path):
     assert str(Journal(path, {"food": "00"}).figures(BGCN)["ndcg@10"]) == "0.500 ± 0.141"
 
 
+def test_stored_runs_with_the_authors_settings_stay_apart_from_ours(tmp_path):
+    ours = Cell("completion", "food", "paper", "mean-vae")
+    lines = {"format": 1, "data": {}}, {"cell": vars(ours), "run": 0, "metrics": {"hr@1": 0.1}}
+    (path := tmp_path / "runs.jsonl").write_text("".join(f"{json.dumps(x)}\n" for x in lines))
+    Journal(path, {}).add(ours, 0, {"hr@1": 0.4})
+    theirs = Cell("completion", "food", "paper", "mean-vae-authors")
+    assert [Journal(path, {}).figures(cell)["hr@1"].mean for cell in (theirs, ours)] == [0.1, 0.4]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from goeswith import paper
 from goeswith.data import Catalogue, InputError, Query, Vocabulary, incidence
+from goeswith.evaluation import BundleRec, Plan
 from goeswith.paper.knn import neighbours
 from goeswith.paper.pretraining import SETTINGS
 from goeswith.paper.sampling import Sampler
@@ -91,12 +92,40 @@ def test_dropping_in_place_equals_dropout_after_relu(torch):
 
 
 def test_the_vae_penalty_has_the_gradient_of_its_formula(torch):
-    method = paper.build("completion", "mean-vae", epochs=0, regularisation=0.1)
+    method = paper.build("completion", "mean-vae-authors", epochs=0, regularisation=0.1)
     weights = method.fit(planted()[0]).network.layers[1].weight
     (0 * weights).sum().backward()
     copy = weights.detach().clone().requires_grad_()
     (0.1 * copy.norm() + 0.001 * copy.abs().sum()).backward()
     torch.testing.assert_close(weights.grad, copy.grad)
+
+
+def test_a_vae_trains_on_parts_of_its_bundles_unless_it_is_the_authors(torch):
+    ours, theirs = (
+        paper.build("completion", name, epochs=0).fit(planted()[0]).network
+        for name in ("concat-vae", "concat-vae-authors")
+    )
+    rows = np.arange(len(ours.slots))
+    np.testing.assert_array_equal(theirs.training_contexts(rows), theirs.slots)
+    for context, bundle in zip(ours.training_contexts(rows), ours.slots, strict=True):
+        shown = context[: (context >= 0).sum()]
+        assert set() < set(shown) < set(bundle) - {-1}
+    assert (ours.items.requires_grad, theirs.items.requires_grad) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "domain", "epochs", "least"),
+    [
+        *(("completion", name, "food", 15, 0.15) for name in paper.VAES),
+        ("ranking", "gcn", "clothing", 40, 0.09),
+        ("ranking", "attlist", "food", 6, 0.09),
+    ],
+)
+def test_the_default_settings_learn_on_bundlerec(torch, shared, task, name, domain, epochs, least):
+    plan = Plan(task=task, protocol="paper", validation=True)
+    split = BundleRec(shared / "data/bundlerec" / domain).split(plan)
+    method = paper.build(task, name, domain=domain, epochs=epochs).fit(Signals(split.shop))
+    assert split.exam(method).means()["ndcg@10"] > least  # chance is 0.045
 
 
 def test_pretraining_learns_what_sells_together_and_is_cached(torch, tmp_path, monkeypatch):

@@ -10,9 +10,11 @@ from goeswith.paper.knn import BundleKnn, ItemKnn
 from goeswith.paper.settings import settings_for
 from goeswith.paper.vectors import ItemVectors
 
+VAES = ("mean-vae", "concat-vae", "concat-cvae")
+AUTHORS = "-authors"  # after a VAE's name: with the published settings
 METHODS = {
     "detection": ("apriori",),
-    "completion": ("itemknn", "bprmf", "mean-vae", "concat-vae", "concat-cvae", "tsf"),
+    "completion": ("itemknn", "bprmf", *VAES, "tsf", *(name + AUTHORS for name in VAES)),
     "ranking": ("itemknn", "bprmf", "dam", "attlist", "gcn", "bgcn", "crosscbr"),
 }
 TITLES = {
@@ -29,6 +31,7 @@ TITLES = {
     "bgcn": "BGCN",
     "crosscbr": "CrossCBR",
 }
+TITLES |= {name + AUTHORS: f"{TITLES[name]}, authors' settings" for name in VAES}
 
 
 def needs_torch(name: str) -> bool:
@@ -48,7 +51,7 @@ def build(
     vectors: ItemVectors | None = None,
     **changes: Any,
 ) -> Any:
-    """An unfitted method, with the authors' settings for the domain apart from `changes`."""
+    """An unfitted method, with its settings for the domain apart from `changes`."""
     if name == "apriori":
         return Apriori(**changes)
     settings = replace(settings_for(task, name, domain), **changes)
@@ -57,4 +60,4 @@ def build(
     require_torch(f"The method {name}")
     from goeswith.paper.neural import NETWORKS, Learner
 
-    return Learner(NETWORKS[task, name], settings, seed, vectors)
+    return Learner(NETWORKS[task, name.removesuffix(AUTHORS)], settings, seed, vectors)

@@ -1,4 +1,7 @@
-"""The authors' settings. They tuned some for each domain; other data gets those for Food."""
+"""Each method's settings: the authors', apart from those that make the VAEs learn.
+
+The authors tuned some for each domain; other data gets those for Food.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,11 +16,16 @@ class Settings:
     width: int = 20
     learning_rate: float = 0.001
     regularisation: float = 0.0  # lambda, inside the loss
+    l1: float = 0.0  # the weight of a VAE's L1 penalty
     weight_decay: float = 0.0  # Adam's
     batch: int = 128
     negatives: int = 1
     dropout: float = 0.0
     edge_dropout: float = 0.0  # BGCN's "node dropout"
+    # Unless None, a VAE's training input lacks one item, and others by this chance.
+    item_dropout: float | None = None
+    intent_dropout: float = 0.0  # the chance that the CVAE is told the mean intent in training
+    train_vectors: bool = False  # whether a VAE trains the item vectors that it reads
     layers: int = 1
     heads: int = 1
     hidden: int = 100
@@ -28,7 +36,20 @@ class Settings:
     patience: int = 3  # validations in a row without a gain, after which training stops
 
 
-_VAE = Settings(dropout=0.5, epochs=50, check_every=10, patience=2)
+_VAE = Settings(l1=1e-3, dropout=0.5, epochs=50, check_every=10, patience=2)
+# Chosen on Food's validation part: see benchmarks/vae_settings.py.
+_TUNED_VAE = Settings(
+    learning_rate=1e-2,
+    weight_decay=1e-3,
+    alpha=1e-3,
+    batch=256,
+    dropout=0.2,
+    item_dropout=0.5,
+    train_vectors=True,
+    epochs=80,
+    check_every=20,
+    patience=1,
+)
 _BPRMF = Settings(negatives=2)
 _GRAPH = Settings(batch=2048, layers=2, epochs=1000, patience=10)
 
@@ -39,7 +60,10 @@ _TABLE: dict[tuple[str, str], tuple[Settings, dict[str, tuple[Any, Any, Any]]]] 
         _BPRMF,
         {"learning_rate": (1e-4, 1e-4, 1e-2), "regularisation": (1e-3, 1e-2, 1e-2)},
     ),
-    ("completion", "mean-vae"): (
+    ("completion", "mean-vae"): (_TUNED_VAE, {}),
+    ("completion", "concat-vae"): (_TUNED_VAE, {}),
+    ("completion", "concat-cvae"): (replace(_TUNED_VAE, intent_dropout=0.9), {}),
+    ("completion", "mean-vae-authors"): (
         replace(_VAE, learning_rate=1e-4),
         {
             "regularisation": (1e-3, 1e-4, 1e-3),
@@ -47,7 +71,7 @@ _TABLE: dict[tuple[str, str], tuple[Settings, dict[str, tuple[Any, Any, Any]]]] 
             "batch": (64, 128, 64),
         },
     ),
-    ("completion", "concat-vae"): (
+    ("completion", "concat-vae-authors"): (
         _VAE,
         {
             "learning_rate": (1e-4, 1e-3, 1e-4),
@@ -56,7 +80,7 @@ _TABLE: dict[tuple[str, str], tuple[Settings, dict[str, tuple[Any, Any, Any]]]] 
             "batch": (128, 64, 64),
         },
     ),
-    ("completion", "concat-cvae"): (
+    ("completion", "concat-cvae-authors"): (
         replace(_VAE, batch=64),
         {
             "learning_rate": (1e-3, 1e-3, 1e-4),

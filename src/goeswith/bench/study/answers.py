@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from goeswith.bench.study.cells import Cell
 from goeswith.bench.study.journal import Figure
+from goeswith.paper import AUTHORS
 
 Table: TypeAlias = Mapping[Cell, Mapping[str, Figure]]
 Pair: TypeAlias = tuple[Cell, Cell]  # the one that should lead if the answer is yes, and its rival
@@ -37,14 +38,18 @@ class Answer:
 
 
 def answer_all(table: Table, new_bundles: Mapping[str, int]) -> list[Answer]:
-    """Under the paper's protocol, with pre-training wherever the study has it."""
+    """Under the paper's protocol, with pre-training wherever the study has it.
+
+    The VAEs with the authors' settings take no part: they learn little beyond popularity.
+    """
     run = {c: figures for c, figures in table.items() if c.protocol == "paper" and figures}
 
     def contest(task: str, ours: Sequence[str], theirs: Sequence[str]) -> list[Pair]:
         return list(_best_against_best(run, task, ours, theirs))
 
     def pretraining(task: str) -> list[Pair]:
-        pairs = ((c, replace(c, pretrained=False)) for c in run if c.task == task and c.pretrained)
+        cells = (c for c in run if c.task == task and not c.method.endswith(AUTHORS))
+        pairs = ((cell, replace(cell, pretrained=False)) for cell in cells if cell.pretrained)
         return [pair for pair in pairs if pair[1] in run]
 
     def compare(question: str, pairs: list[Pair], yes: str = "Yes", no: str = "No") -> Answer:

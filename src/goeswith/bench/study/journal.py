@@ -3,15 +3,19 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
 from statistics import fmean, stdev
 
 from goeswith.bench.study.cells import Cell, Domain
 from goeswith.data import InputError
+from goeswith.paper import AUTHORS, VAES
 
 FORMAT = 1
+# In the file, a VAE's bare name means the authors' settings.
+_STORED_AS = {name + AUTHORS: name for name in VAES} | {name: f"{name}-tuned" for name in VAES}
+_READ_AS = {stored: name for name, stored in _STORED_AS.items()}
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,10 @@ def fingerprint(domains: Mapping[str, Domain]) -> dict[str, str]:
         name: blake2b((domain.folder / "bundle_item.csv").read_bytes(), digest_size=8).hexdigest()
         for name, domain in domains.items()
     }
+
+
+def _renamed(cell: Cell, names: Mapping[str, str]) -> Cell:
+    return replace(cell, method=names.get(cell.method, cell.method))
 
 
 class Journal:
@@ -54,7 +62,8 @@ class Journal:
         return run in self._runs[cell.twin]
 
     def add(self, cell: Cell, run: int, metrics: dict[str, float]) -> None:
-        self._append({"cell": asdict(cell), "run": run, "metrics": metrics})
+        stored = _renamed(cell, _STORED_AS)
+        self._append({"cell": asdict(stored), "run": run, "metrics": metrics})
         self._runs[cell][run] = metrics
 
     def figures(self, cell: Cell) -> dict[str, Figure]:
@@ -76,7 +85,7 @@ class Journal:
         if header["data"] != data:
             raise InputError(f"{self._path} is a study of other data: choose another --out.")
         for entry in map(json.loads, lines[1:]):
-            self._runs[Cell(**entry["cell"])][entry["run"]] = entry["metrics"]
+            self._runs[_renamed(Cell(**entry["cell"]), _READ_AS)][entry["run"]] = entry["metrics"]
 
     def _append(self, entry: object) -> None:
         with self._path.open("a", encoding="utf-8") as file:

@@ -22,6 +22,9 @@ class AttList(RankingNetwork):
         super().__init__(material)
         width = self.settings.width
         self.items, self.positions = self.item_table(), self.table(ITEMS)
+        if self.pretrained is None:
+            # From Xavier's short vectors it learns only which bundle ids have been bought.
+            nn.init.normal_(self.items, std=width**-0.5)
         self.bundles = self.bundle_table(self.shop.bundle_items)
         self.candidate_pool, self.history_pool, self.user_pool = (
             nn.Sequential(nn.Linear(width, POOL_WIDTH), nn.Tanh(), nn.Linear(POOL_WIDTH, 1, False))

@@ -48,6 +48,10 @@ class Gcn(_Convolving):
         )
         self.graph = Graph(normalised(edges + sparse.eye_array(edges.shape[0])))
         self.layers = self.weights()
+        for layer in self.layers:
+            # PyTorch's own biases drown what the neighbours say, so that all nodes look alike.
+            nn.init.xavier_normal_(layer.weight)
+            nn.init.zeros_(layer.bias)
 
     def outputs(self) -> tuple[Tensor, Tensor]:
         tables = (self.users, self.bundles, self.items)
