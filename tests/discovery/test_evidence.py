@@ -1,9 +1,13 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import goeswith
 from goeswith import Bundler
+from goeswith.discovery import Ledger
+from goeswith.signals import OrderSignals
 from tests.shops import make_shop, noise, shuffled, untitled
 
 
@@ -38,16 +42,59 @@ def test_lift_is_about_one_by_chance():
     assert model.describe(["0", "1", "2"]).evidence.lift == pytest.approx(1, abs=0.3)
 
 
-@pytest.mark.parametrize(
-    ("earlier", "later", "held"), [(40, 10, True), (40, 0, False), (0, 30, None)]
-)
-def test_held_is_judged_only_for_sets_that_earlier_orders_back(earlier, later, held):
+def shop_with_pair(earlier, later, later_orders=200):
     pair = [["a", "b"]]
     baskets = shuffled(noise(800 - earlier, 40) + pair * earlier)
-    baskets += shuffled(noise(200 - later, 40, seed=1) + pair * later)
-    shop = make_shop(untitled(40) | {"a": "", "b": ""}, baskets, days=np.arange(1000) // 5)
-    evidence = Bundler().fit(shop).describe(["a", "b"]).evidence
+    baskets += shuffled(noise(later_orders - later, 40, seed=1) + pair * later)
+    days = np.arange(len(baskets)) // 5
+    return make_shop(untitled(40) | {"a": "", "b": ""}, baskets, days=days)
+
+
+def test_a_new_list_claims_no_test():
+    [bundle] = Bundler().fit(shop_with_pair(40, 10)).discover()
+    assert (bundle.evidence.later_orders, bundle.evidence.held) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("later", "later_orders", "held"), [(10, 200, True), (0, 200, False), (0, 20, None)]
+)
+def test_held_is_judged_on_the_orders_since_the_choice(later, later_orders, held):
+    [bundle] = Bundler().fit(shop_with_pair(40, 0, 0)).discover()
+    ledger = Ledger(OrderSignals(shop_with_pair(40, later, later_orders).orders))
+    evidence = ledger.evidence(np.array([40, 41]), bundle.evidence.chosen_at)
     assert (evidence.later_orders, evidence.held) == (later, held)
+    assert evidence.chosen_at == bundle.evidence.chosen_at
+
+
+@pytest.mark.parametrize(
+    ("days", "selling", "seasonal"),
+    [
+        pytest.param(730, [(0, 730)], False, id="all year"),
+        pytest.param(365, [(328, 365)], False, id="launched on 25 November"),
+        pytest.param(730, [(328, 730)], False, id="launched a year ago"),
+        pytest.param(730, [(60, 200)], False, id="discontinued"),
+        pytest.param(365, [(0, 200)], False, id="stopped"),
+        pytest.param(730, [(59, 334), (424, 700)], True, id="never in winter"),
+        pytest.param(365, [(90, 273)], True, id="one summer"),
+        pytest.param(365, [(0, 59), (304, 365)], True, id="in winter"),
+    ],
+)
+def test_seasons_count_from_the_launch(days, selling, seasonal):
+    rng = np.random.default_rng(0)
+    when = np.arange(5 * days) // 5
+    on_sale = np.any([(start <= when) & (when < end) for start, end in selling], axis=0)
+    sold = on_sale & (rng.random(len(when)) < 0.1)
+    baskets = [
+        ["a", "b"] if ours else b for b, ours in zip(noise(len(when), 40), sold, strict=True)
+    ]
+    shop = make_shop(untitled(40) | {"a": "", "b": ""}, baskets, days=when)
+    assert Bundler().fit(shop).describe(["a", "b"]).evidence.seasonal == seasonal
+
+
+def test_the_gaps_of_rare_sets_are_no_seasons():
+    shop = make_shop(untitled(20), noise(2500, 20), days=np.arange(2500) // 6)
+    sets = [np.array(pair) for pair in combinations(range(20), 2)]
+    assert sum(e.seasonal for e in Ledger(OrderSignals(shop.orders)).evidence_for_all(sets)) <= 1
 
 
 def test_a_mistyped_year_does_not_stretch_the_chart():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import Bundler
-from goeswith.discovery import Rules, candidates, why_short
+from goeswith.discovery import Rules, Scope, Shortlist, candidates, search, why_short
 from tests.shops import make_shop, noise, shuffled, untitled
 
 TEA = {"pot": "Stoneware Teapot", "jug": "Stoneware Milk Jug", "bowl": "Stoneware Sugar Bowl"}
@@ -63,7 +63,7 @@ def test_best_sellers_and_big_orders_make_no_bundles(seed):
 
 
 @pytest.mark.parametrize("extras", [0, 1], ids=["the same order", "with other things"])
-def test_one_wholesaler_is_one_voice(extras):
+def test_one_wholesaler_is_one_customer(extras):
     repeats = [[*TEA, *basket[:extras]] for basket in noise(80, 60, seed=1)]
     baskets = noise(600, 60) + repeats + [list(TEA)]
     titles = untitled(60) | TEA
@@ -132,6 +132,24 @@ def test_a_season_brings_back_what_sold_in_it():
     shop = make_shop(untitled(60) | TEA | BAGS, winter + summer, days=[10] * 330 + [190] * 330)
     assert found(shop) == [set(BAGS)]
     assert found(shop, rules=Rules(season=["January"])) == [set(TEA)]
+
+
+@pytest.mark.parametrize(
+    ("sales", "rules", "stays"),
+    [(30, Rules(), True), (8, Rules(), False), (30, Rules(ban_products=["1"]), False)],
+)
+def test_an_incumbent_stays_until_a_clearly_better_set_comes(sales, rules, stays):
+    shop = shop_with((["1", "2"], sales), (["3", "4"], 45))
+    model = Bundler().fit(shop)
+    scope = Scope.of(rules, shop.catalogue, model.signals.orders)
+    asked = scope, model.signals.titles, model.explainer.coherence
+    assert search(*asked, Shortlist((), ()), 1)[0].tolist() == [3, 4]
+    [kept] = search(*asked, Shortlist((), ()), 1, incumbents=[[2, 1]])
+    assert kept.tolist() == ([1, 2] if stays else [3, 4])
+    # It gains no rank, and a set that the orders do not back has no claim to a place.
+    listed = search(*asked, Shortlist((), ()), 5, incumbents=[[1, 2], [5, 6]])
+    assert listed[0].tolist() == [3, 4]
+    assert [5, 6] not in [items.tolist() for items in listed]
 
 
 def test_the_size_of_parts_changes_nothing(monkeypatch):

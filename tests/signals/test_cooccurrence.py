@@ -30,14 +30,16 @@ def test_every_way_of_asking_gives_the_same_counts(baskets):
     assert (cart.orders == dense.T @ dense).all()
     assert cart.recent == pytest.approx(dense.T * pairs.weights @ dense, rel=1e-4)
     assert (pairs.among(items, without=[0]).orders == dense[1:].T @ dense[1:]).all()
-    assert (pairs.shared(items).toarray() == cart.orders).all()
+    twice = pairs.shared(items, items[3:], fewest=2)
+    assert (twice.orders == cart.orders[twice.row, twice.column + 3]).all()
+    assert len(twice.row) == (cart.orders[:, 3:] >= 2).sum()
     assert pairs.expected(items[:, None], items) == pytest.approx(cart.expected, rel=1e-4)
     near = pairs.neighbours(items, 8)
     real = near.items != items[:, None]
     assert (real.sum(axis=1) == (cart.orders > 0).sum(axis=1) - (pairs.counts > 0)).all()
     assert (near.orders == np.take_along_axis(cart.orders, near.items, 1) * real).all()
     recent = np.take_along_axis(cart.recent, near.items, 1) * real
-    assert near.recent == pytest.approx(recent, rel=1e-4)
+    assert near.recent == pytest.approx(recent, rel=0.01)
 
 
 def test_a_pair_has_one_lift_however_it_is_asked_for():

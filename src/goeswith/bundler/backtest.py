@@ -5,8 +5,9 @@ from typing import TypedDict
 
 from goeswith import discovery
 from goeswith.bundler.tasks import Tasks
-from goeswith.discovery.evidence import EARLIER_SHARE
 from goeswith.signals import OrderSignals
+
+EARLIER_SHARE = 0.8
 
 
 class Backtest(TypedDict):

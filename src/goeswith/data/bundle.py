@@ -20,8 +20,10 @@ class Evidence:
     revenue: float | None = None  # what those orders paid for these products
     by_month: dict[str, int] = field(default_factory=dict)  # "2025-03": orders, for every month
     months: tuple[str, ...] = ()  # the months in which it sells: "Nov", "Dec"
-    later_orders: int | None = None  # among the latest orders, which the check kept back
-    held: bool | None = None  # None: too few earlier orders to have been picked from them
+    seasonal: bool = False  # since its launch, it has had a clear off-season
+    chosen_at: str | None = None  # the time of the latest order that its choice could see
+    later_orders: int | None = None  # its orders since then; None until the shop has had any
+    held: bool | None = None  # whether those are beyond chance; None if it is too early to say
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,25 @@
 """Finding the sets of products that orders back: first pairs, then pairs grown one by one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Floats, Indices, Mask, Sparse, top_k
-from goeswith.discovery.sample import Sample
-from goeswith.discovery.significance import MIN_VOICES, beyond_chance, count_voices, luck_allowed
-from goeswith.signals.chance import chance_of_joining
+from goeswith.data import Floats, Indices, Mask, Sparse, incidence, row_of, top_k
+from goeswith.discovery.significance import (
+    RETEST_LEVEL,
+    beyond_chance,
+    once_per_customer,
+    significance_level,
+)
+from goeswith.signals.cooccurrence import (
+    MIN_CUSTOMERS,
+    Cooccurrence,
+    chance_of_drawing,
+    in_parts,
+)
 from goeswith.workers import map_parts
 
 # A set grows only by a product that this share of its orders hold too.
@@ -23,80 +33,84 @@ WORK_PER_PART = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
-    """Sets of one size."""
-
-    items: Indices  # a row of ascending product numbers for each set
-    votes: Sparse  # sets by the sample's orders: the latest order of each voice that bought it
-    excess: Floats  # the share of its orders that chance does not account for
-    tight: Mask
+class Candidate:
+    items: Indices  # ascending
+    orders: Indices  # the latest order of each customer who bought it
+    excess: float  # the share of its orders that chance does not account for
+    tight: bool  # shoppers keep it whole
+    incumbent: bool = False  # it was on the previous list
 
 
 def find_candidates(
-    sample: Sample, allowed: Mask, boost: Floats, seeds: int, max_size: int
-) -> list[Candidates]:
+    counted: Cooccurrence, allowed: Mask, boost: Floats, seeds: int, max_size: int
+) -> list[Candidate]:
     """Start from the `seeds` strongest pairs of allowed products, where `boost` favours some."""
-    luck = luck_allowed(sample.counts)
-    products = np.flatnonzero(allowed & (sample.counts >= MIN_VOICES))
+    level = significance_level(counted.counts)
+    products = np.flatnonzero(allowed & (counted.counts >= MIN_CUSTOMERS))
     if len(products) < 2:
         return []
-    parts = _in_parts(products, sample.lines_with[products])
-    found = map_parts(_linked_pairs, parts, sample, allowed, luck)
+    products = products[np.argsort(-counted.counts[products], kind="stable")]
+    parts = in_parts(np.arange(len(products)), counted.pair_work[products], WORK_PER_PART)
+    found = map_parts(_backed_pairs, parts, products, counted.fitted(), level)
     first, second, together, strength = map(np.concatenate, zip(*found, strict=True))
-    links = sparse.csr_array((together, (first, second)), (len(allowed),) * 2)
-    links = links + links.T
+    backed = sparse.csr_array((together, (first, second)), (len(allowed),) * 2)
+    backed = backed + backed.T
     strength *= np.maximum(boost[first], boost[second])
     sets = _seed_pairs(first, second, strength, seeds)
-    chances = _pair_chance(sets[:, 0], sets[:, 1], sample)
-    levels = []
+    chances = np.column_stack([counted.expected(*sets.T), counted.counts[sets].min(axis=1)])
+    candidates = []
     while len(sets) and sets.shape[1] <= max_size:
-        work = sample.counts[sets].sum(axis=1) + sample.lines_with[sets].min(axis=1)
-        parts_of_level = [
-            (sets[rows], chances[rows]) for rows in _in_parts(np.arange(len(sets)), work)
-        ]
-        results = list(map_parts(_test_and_grow, parts_of_level, sample, links, luck))
-        levels += [passed for passed, _, _ in results]
+        work = counted.counts[sets].sum(axis=1) + counted.pair_work[sets].min(axis=1)
+        runs = in_parts(np.arange(len(sets)), work, WORK_PER_PART)
+        of_size = [(sets[rows], chances[rows]) for rows in runs]
+        results = list(map_parts(_test_and_grow, of_size, counted, backed, level))
+        candidates += [one for passed, _, _ in results for one in passed]
         grown = np.concatenate([grown for _, grown, _ in results])
         sets, firsts = np.unique(grown, axis=0, return_index=True)
         chances = np.concatenate([chance for _, _, chance in results])[firsts]
-    return levels
+    return candidates
 
 
-def _in_parts(numbers: Indices, work: Floats) -> list[Indices]:
-    part = np.cumsum(work) // WORK_PER_PART
-    return np.split(numbers, np.flatnonzero(np.diff(part)) + 1)
+def retest(counted: Cooccurrence, sets: Iterable[Indices]) -> list[Candidate]:
+    """Those of the previous list's sets whose least attached product still joins beyond chance."""
+    level = max(RETEST_LEVEL, significance_level(counted.counts))
+    candidates = []
+    for items in sets:
+        whole = counted.holding(items)
+        holding = incidence([whole], len(counted.rows))
+        latest, repeats = once_per_customer(holding, counted.customers)
+        chance, possible = counted.joining(items.tolist())
+        least = [chance.argmax()]
+        if beyond_chance(np.array([latest.nnz]), repeats, chance[least], possible[least], level):
+            best_pair = np.triu(counted.among(items).orders, 1).max()
+            tight = bool(_tight(len(items), len(whole), best_pair))
+            excess = 1 - chance.max() / len(whole)
+            candidates.append(Candidate(items, latest.indices, excess, tight, incumbent=True))
+    return candidates
 
 
-def _pair_chance(first: Indices, second: Indices, sample: Sample) -> Floats:
-    """For each pair, the orders that chance gives it and the most that it could have had."""
-    others, shares = sample.lines_with - sample.counts, sample.shares
-    chance = np.maximum(
-        chance_of_joining(others[first], shares[second], shares[first]),
-        chance_of_joining(others[second], shares[first], shares[second]),
-    )
-    return np.column_stack([chance, np.minimum(sample.counts[first], sample.counts[second])])
-
-
-def _linked_pairs(
-    products: Indices, sample: Sample, allowed: Mask, luck: float
+def _backed_pairs(
+    part: Indices, products: Indices, counted: Cooccurrence, level: float
 ) -> tuple[Indices, Indices, Floats, Floats]:
-    """These products' pairs that pass, with their orders and their recent orders over chance."""
-    # One product gives both sums: the count in the real part, the weight in the imaginary.
-    rows = sample.by_item[products].astype(np.complex64)
-    rows.data += 1j * sample.weights[rows.indices].astype(np.float32)
-    sums = (rows @ sample.baskets).tocoo()
-    first, second = products[sums.row], sums.col
-    kept = (sums.data.real >= MIN_VOICES) & (first < second) & allowed[second]
-    first, second, sums = first[kept], second[kept], sums.data[kept].astype(complex)
-    chance, possible = _pair_chance(first, second, sample).T
-    passed = beyond_chance(sums.real, 1, chance, possible, luck)
-    strength = sums.imag * (1 - chance / sums.real)
-    return first[passed], second[passed], sums.real[passed], strength[passed]
+    """The pairs that pass, with their orders and their recent orders over chance.
+
+    Each product of the part is paired with those before it, so no pair is counted twice.
+    """
+    pairs = counted.shared(products[part], products[: part[-1]], MIN_CUSTOMERS)
+    once = pairs.column < part[pairs.row]
+    row, column = pairs.row[once], pairs.column[once]
+    together, recent = pairs.orders[once], pairs.recent[once]
+    first, second = products[part[row]], products[column]
+    chance = counted.expected(first, second)
+    possible = np.minimum(counted.counts[first], counted.counts[second])
+    kept = np.flatnonzero(beyond_chance(together, 1, chance, possible, level))
+    kept = kept[np.lexsort((column[kept], row[kept]))]  # so that ties fall alike in any parts
+    return first[kept], second[kept], together[kept], (recent * (1 - chance / together))[kept]
 
 
 def _seed_pairs(first: Indices, second: Indices, strength: Floats, seeds: int) -> Indices:
     """The strongest pairs, without letting a few best-sellers take every place."""
-    pairs = np.column_stack([first, second])[top_k(strength, seeds * 20)]
+    pairs = np.sort(np.column_stack([first, second])[top_k(strength, seeds * 20)], axis=1)
     place = np.arange(len(pairs)).repeat(2)
     ranks = _ranks_within(pairs.ravel(), place).reshape(-1, 2)
     return pairs[ranks.max(axis=1, initial=0) < PAIRS_PER_PRODUCT][:seeds]
@@ -111,36 +125,49 @@ def _ranks_within(groups: Indices, *keys: Floats | Indices) -> Indices:
 
 
 def _test_and_grow(
-    part: tuple[Indices, Floats], sample: Sample, links: Sparse, luck: float
-) -> tuple[Candidates, Indices, Floats]:
-    """The sets that still pass when each customer is one voice, and their likeliest supersets."""
+    part: tuple[Indices, Floats], counted: Cooccurrence, backed: Sparse, level: float
+) -> tuple[list[Candidate], Indices, Floats]:
+    """The sets that still pass when each customer counts once, and their likeliest supersets."""
     sets, chances = part
-    holding = _in_all(sample.by_item, sets)
-    votes, repeats = count_voices(holding, sample.voices)
-    voices = np.diff(votes.indptr).astype(float)
-    passed = beyond_chance(voices, repeats, chances[:, 0], chances[:, 1], luck)
-    sets, holding, votes = sets[passed], holding[passed], votes[passed]
-
-    joint = (holding @ sample.baskets).multiply(_in_all(links, sets).astype(bool)).tocoo()
+    holding = _in_all(counted.by_item, sets)
+    latest, repeats = once_per_customer(holding, counted.customers)
+    customers = np.diff(latest.indptr).astype(float)
+    passed = beyond_chance(customers, repeats, chances[:, 0], chances[:, 1], level)
+    sets, holding, latest = sets[passed], holding[passed], latest[passed]
     orders = np.diff(holding.indptr)
+    excess = (1 - chances[passed, 0] / orders).tolist()
+    tight = _tight(sets.shape[1], orders, _best_pair(sets, backed)).tolist()
+    found = [Candidate(s, row_of(latest, n), excess[n], tight[n]) for n, s in enumerate(sets)]
+
+    joint = (holding @ counted.baskets).multiply(_in_all(backed, sets).astype(bool)).tocoo()
     kept = joint.data >= MIN_RETENTION * orders[joint.row]
     rows, added, together = joint.row[kept], joint.col[kept], joint.data[kept]
     best = _ranks_within(rows, -together, added) < GROWTHS_PER_SET
     rows, added = rows[best], added[best]
-    other_lines = holding @ sample.sizes - orders * sets.shape[1]
-    taken = sample.shares[sets].sum(axis=1)
-    chance = chance_of_joining(other_lines[rows], sample.shares[added], taken[rows])
+    chance = _chance_of_growing(sets[rows], added, holding[rows], counted)
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
-    found = Candidates(sets, votes, 1 - chances[passed, 0] / orders, _tight(sets, orders, links))
     return found, grown, np.column_stack([chance, orders[rows]])
 
 
-def _tight(sets: Indices, orders: Indices, links: Sparse) -> Mask:
-    beyond_pair = sets.shape[1] - 2
-    if not beyond_pair or not len(sets):
-        return np.zeros(len(sets), bool)
-    best_pair = np.max([links[first, second] for first, second in combinations(sets.T, 2)], axis=0)
-    return orders >= TIGHT_RETENTION**beyond_pair * best_pair
+def _chance_of_growing(
+    sets: Indices, added: Indices, holding: Sparse, counted: Cooccurrence
+) -> Floats:
+    """`Cooccurrence.chance_of_joining`, summed over the orders of each of many sets at once."""
+    row, orders = holding.tocoo().coords
+    taken = counted.shares(sets[row], orders[:, None]).sum(axis=1)
+    share = counted.shares(added[row], orders) / np.maximum(1 - taken, 1e-9)
+    chances = chance_of_drawing(counted.sizes[orders] - sets.shape[1], share)
+    return np.bincount(row, chances, len(sets)).astype(float)
+
+
+def _best_pair(sets: Indices, backed: Sparse) -> Floats:
+    if not len(sets):
+        return np.empty(0)
+    return np.max([backed[first, second] for first, second in combinations(sets.T, 2)], axis=0)
+
+
+def _tight(size: int, orders: Indices | int, best_pair: Floats) -> Mask:
+    return (size > 2) & (orders >= TIGHT_RETENTION ** (size - 2) * best_pair)
 
 
 def _in_all(matrix: Sparse, sets: Indices) -> Sparse:

@@ -1,25 +1,20 @@
 """The shop-wide search: from orders and rules to a list of product sets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from goeswith.data import Indices
-from goeswith.discovery.candidates import find_candidates
+from goeswith.discovery.candidates import Candidate, find_candidates, retest
 from goeswith.discovery.kinds import kind_of, sorts_in
-from goeswith.discovery.sample import Sample
 from goeswith.discovery.scope import Scope
-from goeswith.discovery.selection import Appeal, select
+from goeswith.discovery.selection import select
+from goeswith.discovery.settings import DEFAULTS, Settings
 from goeswith.discovery.shortlist import Shortlist
 from goeswith.signals import Signals, TitleSignals
 
-SEEDS_PER_BUNDLE = 30
-FEWEST_SEEDS = 1500
-FEATURED_BOOST = 5.0
-# Owners can see collections for themselves; a set that is partly each kind is harder to sell.
-COLLECTION_APPEAL = 0.42
-MIXED_APPEAL = 0.25
-INCOHERENT_APPEAL = 0.15
+SEEDS_PER_BUNDLE = 20
+FEWEST_SEEDS = 1000
 
 
 def search(
@@ -28,25 +23,33 @@ def search(
     coherence: Callable[[Indices], float],
     shortlist: Shortlist,
     top: int,
+    incumbents: Iterable[Iterable[int]] = (),
+    settings: Settings = DEFAULTS,
 ) -> list[Indices]:
-    """Up to `top` sets that orders back: complements first, the best of each kind first."""
-    sample = Sample.of(scope.orders)
-    boost = np.where(scope.featured, FEATURED_BOOST, 1.0)
+    """Up to `top` sets that orders back: complements first, the best of each kind first.
+
+    `incumbents` are the previous list's sets. Each stays while the orders back it and the rules
+    allow it, unless a clearly better one displaces it.
+    """
+    counted = scope.orders.cooccurrence
+    boost = np.where(scope.featured, settings.featured, 1.0)
     seeds = max(FEWEST_SEEDS, SEEDS_PER_BUNDLE * top)
-    candidates = find_candidates(sample, scope.allowed, boost, seeds, scope.rules.max_size)
+    listed = (np.unique(np.fromiter(items, int)) for items in incumbents)
+    candidates = retest(counted, (s for s in listed if len(s) > 1 and scope.allowed[s].all()))
+    candidates += find_candidates(counted, scope.allowed, boost, seeds, scope.rules.max_size)
 
-    def appeal_of(items: Indices, tight: bool) -> Appeal:
-        sorts = sorts_in(items, titles)
-        factor = float(scope.fits(items))
-        if kind_of(sorts) == "collection":
-            factor *= COLLECTION_APPEAL
-        if not tight:  # titles don't break up what shoppers keep whole
-            factor *= INCOHERENT_APPEAL + (1 - INCOHERENT_APPEAL) * coherence(items) ** 2
-            factor *= MIXED_APPEAL if 1 < len(sorts) < len(items) else 1
-        return Appeal(factor, frozenset(filter(None, (titles.parsed(i).head for i in items))))
+    def is_collection(candidate: Candidate) -> bool:
+        return kind_of(sorts_in(candidate.items, titles)) == "collection"
 
-    chosen = select(candidates, sample, boost, appeal_of, shortlist, top)
-    return sorted(chosen, key=lambda items: kind_of(sorts_in(items, titles)) == "collection")
+    def appeal_of(candidate: Candidate) -> float:
+        if not scope.fits(candidate.items):
+            return 0
+        clarity = 1 if candidate.tight else coherence(candidate.items) ** 2
+        appeal = settings.incoherent + (1 - settings.incoherent) * clarity
+        return appeal * (settings.collection if is_collection(candidate) else 1)
+
+    chosen = select(candidates, counted, boost, appeal_of, shortlist, top, settings)
+    return [candidate.items for candidate in sorted(chosen, key=is_collection)]
 
 
 def why_short(signals: Signals, found: int, top: int) -> str:

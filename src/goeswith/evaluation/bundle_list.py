@@ -1,15 +1,18 @@
 """Judging a list of bundles on orders that came after it was made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
 from goeswith.data import Indices, Orders
 from goeswith.signals import OrderSignals
-from goeswith.signals.chance import holds
 
 JUDGED_SIZES = (2, 50)
+# A bundle holds in this many orders, if that is so many times what independent sales would give.
+HOLD_ORDERS, HOLD_LIFT = 3, 2
+SWAPS_PER_LINE = 5
 
 
 @dataclass(frozen=True)
@@ -23,14 +26,39 @@ class ListScores:
 def judge_list(bundles: Sequence[Indices], later: Orders) -> ListScores:
     if not bundles:
         return ListScores(0, 0, 0, 0)
-    smallest, largest = JUDGED_SIZES
-    rows = np.flatnonzero((later.sizes >= smallest) & (later.sizes <= largest))
-    judged = OrderSignals(later.take(rows))
+    judged = OrderSignals(judged_orders(later))
+    orders = max(len(judged.orders), 1)
     whole = [judged.holding(items) for items in bundles]
-    held = [holds(len(w), judged.counts[b], len(rows)) for w, b in zip(whole, bundles, strict=True)]
+    chance = np.array([orders * np.prod(judged.counts[items] / orders) for items in bundles])
+    held = np.array([len(rows) for rows in whole]) >= np.maximum(HOLD_ORDERS, HOLD_LIFT * chance)
     return ListScores(
-        reach=len(np.unique(np.concatenate(whole))) / max(len(rows), 1),
-        hold=float(np.mean(held)),
+        reach=len(np.unique(np.concatenate(whole))) / orders,
+        hold=float(held.mean()),
         products=len(np.unique(np.concatenate(bundles))),
         mean_size=float(np.mean([len(items) for items in bundles])),
     )
+
+
+def judged_orders(later: Orders) -> Orders:
+    smallest, largest = JUDGED_SIZES
+    return later.take(np.flatnonzero((later.sizes >= smallest) & (later.sizes <= largest)))
+
+
+def shuffled(orders: Orders, seed: int = 0) -> Orders:
+    """The orders with products swapped at random: sizes and sales stay, and the pairing goes.
+
+    A list's gain is its reach, less its reach in the judged orders shuffled.
+    """
+    rng, baskets = np.random.default_rng(seed), orders.baskets
+    items = baskets.indices.copy()
+    rows = np.arange(len(orders)).repeat(orders.sizes) * baskets.shape[1]
+    for _ in range(2 * SWAPS_PER_LINE):
+        lines = rng.permutation(len(items))[: len(items) // 2 * 2].reshape(2, -1)
+        arriving = rows[lines] + items[lines[::-1]]
+        _, kinds, copies = np.unique(
+            np.r_[arriving.ravel(), rows + items], return_inverse=True, return_counts=True
+        )
+        doubled = (copies[kinds[: lines.size]] > 1).reshape(2, -1).any(axis=0)
+        items[lines[:, ~doubled]] = items[lines[::-1, ~doubled]]
+    swapped = sparse.csr_array((baskets.data, items, baskets.indptr), baskets.shape)
+    return replace(orders, baskets=swapped.sorted_indices(), revenue=None, quantities=None)

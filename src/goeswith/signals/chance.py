@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from goeswith.data import Floats, Indices
-
-HOLD_ORDERS = 3
-HOLD_LIFT = 2
+from goeswith.data import Floats
 
 
 def chance_of_joining(other_lines: Floats, share: Floats, share_taken: Floats) -> Floats:
@@ -15,11 +12,3 @@ def chance_of_joining(other_lines: Floats, share: Floats, share_taken: Floats) -
     newcomer has `share` of all lines. So big orders and best-sellers both raise the bar.
     """
     return other_lines * share / np.maximum(1 - share_taken, 1e-9)
-
-
-def holds(whole: int, counts: Indices, orders: int) -> bool:
-    """Whether a set that is whole in so many orders is there well beyond independence.
-
-    `counts` are the orders that hold each of its products.
-    """
-    return whole >= HOLD_ORDERS and bool(whole >= HOLD_LIFT * orders * np.prod(counts / orders))

@@ -6,7 +6,7 @@ period and place. So large orders, best-sellers and a shared season all raise th
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -23,6 +23,7 @@ OLD_ORDER_WEIGHT = 0.02
 # With fewer customers or less lift, nothing is said to be bought together beyond chance.
 MIN_CUSTOMERS, MIN_LIFT = 3, 1.5
 _CELLS_AT_ONCE = 2**20
+_COUNT_SHIFT, _WEIGHT_STEPS = 38, 2**12
 
 # One product, or a group of which an order may hold any.
 Slot = int | np.integer | Sequence[int] | Indices
@@ -34,6 +35,15 @@ class PairCounts(NamedTuple):
     orders: Floats
     recent: Floats  # the same orders, weighted by recency
     expected: Floats  # the orders that chance gives
+
+
+class Pairs(NamedTuple):
+    """The stored cells of a table of products by products."""
+
+    row: Indices
+    column: Indices
+    orders: Floats
+    recent: Floats
 
 
 class Neighbours(NamedTuple):
@@ -65,7 +75,7 @@ class Cooccurrence:
         # Each guest order is a customer of its own.
         self.customers: Indices = np.where(known == GUEST, guests, known)
         times, places = orders.times, orders.places
-        self._days = None if times is None else times[self.rows].astype("datetime64[D]").view(int)
+        self._times = None if times is None else times[self.rows]
         self._places = None if places is None else places[self.rows]
 
     @cached_property
@@ -85,7 +95,12 @@ class Cooccurrence:
 
     @cached_property
     def strata(self) -> Indices:
-        return stratify(self.baskets, self._days, self._places)
+        return stratify(self.baskets, self._times, self._places)
+
+    def fitted(self) -> Self:
+        """Itself, with the null model fitted now, and not by each worker that is sent a copy."""
+        _ = self._draws
+        return self
 
     def among(self, items: Indices, without: Sequence[int] | Indices = ()) -> PairCounts:
         """Every pair of a cart. `without` are orders to leave out, by number among all orders."""
@@ -98,33 +113,41 @@ class Cooccurrence:
         counts, recent = _gram(holders, orders, len(items), self.weights)
         return PairCounts(counts, recent, self.expected_table(items, items))
 
-    def shared(self, items: Indices, recent: bool = False) -> Sparse:
-        """These products by all products: the orders that hold both, weighted if `recent`.
+    def shared(self, items: Indices, others: Indices | None = None, fewest: int = 1) -> Pairs:
+        """The pairs of these products with `others`, or with any, that share `fewest` orders.
 
-        Both forms store the same cells in the same sequence, which is not sorted. Time and memory
-        follow these products' `pair_work`, so ask in parts.
+        They come product by product. Time and memory follow `pair_work`, so ask in parts.
         """
+        # One integer sum has the count in its high bits and the weight in its low ones.
+        marks = (1 << _COUNT_SHIFT) + np.rint(self.weights * _WEIGHT_STEPS).astype(np.int64)
         held = self.by_item[items]
-        if recent:
-            held.data = self.weights[held.indices]
-        return held @ self.baskets
+        held.data = marks[held.indices]
+        baskets = self.baskets if others is None else self.baskets[:, others]
+        sums = held @ baskets.astype(np.int64, copy=False)
+        cells = np.flatnonzero(sums.data >= fewest << _COUNT_SHIFT)
+        orders, recent = np.divmod(sums.data[cells], 1 << _COUNT_SHIFT)
+        return Pairs(
+            np.arange(len(items)).repeat(np.diff(cells.searchsorted(sums.indptr))),
+            sums.indices[cells],
+            orders.astype(np.float32),
+            recent.astype(np.float32) / _WEIGHT_STEPS,
+        )
 
     def neighbours(self, items: Indices, k: int) -> Neighbours:
         """Each product's k best partners, by the cosine of their recent orders."""
         partners = items.repeat(k).reshape(len(items), k)
         orders, recent = np.zeros((2, len(items), k), np.float32)
         for part in in_parts(np.arange(len(items)), self.pair_work[items]):
-            counts, weighted = self.shared(items[part]), self.shared(items[part], recent=True)
-            row = np.arange(len(part)).repeat(np.diff(counts.indptr))
-            scores = weighted.data / np.sqrt(self.recent_counts[counts.indices] + 1)
-            scores[counts.indices == items[part][row]] = 0
+            pairs = self.shared(items[part])
+            scores = pairs.recent / np.sqrt(self.recent_counts[pairs.column] + 1)
+            scores[pairs.column == items[part][pairs.row]] = 0
             # Positive floats sort as their bits do, and one key sorts far quicker than two.
-            best = np.argsort((row << 32) - scores.view(np.int32), kind="stable")
-            rank = np.arange(len(row)) - counts.indptr[row]
+            best = np.argsort((pairs.row << 32) - scores.view(np.int32), kind="stable")
+            rank = np.arange(len(best)) - pairs.row.searchsorted(np.arange(len(part)))[pairs.row]
             kept = (rank < k) & (scores[best] > 0)
-            cells, best = (part[row[kept]], rank[kept]), best[kept]
-            partners[cells] = counts.indices[best]
-            orders[cells], recent[cells] = counts.data[best], weighted.data[best]
+            cells, best = (part[pairs.row[kept]], rank[kept]), best[kept]
+            partners[cells] = pairs.column[best]
+            orders[cells], recent[cells] = pairs.orders[best], pairs.recent[best]
         return Neighbours(partners, orders, recent, self.expected(items[:, None], partners))
 
     @cached_property
@@ -184,9 +207,12 @@ class Cooccurrence:
         share /= np.maximum(1 - taken, 1e-9)
         return chance_of_drawing(draws, share[strata], width[strata])
 
-    def joining(self, slots: Sequence[Slot]) -> tuple[Floats, Floats]:
-        """For each slot, the orders that would add it to the others by chance, and that could."""
-        each = [self._filling(slot) for slot in slots]
+    def joining(self, slots: Sequence[Slot], start: int = 0) -> tuple[Floats, Floats]:
+        """For each slot, the orders that would add it to the others by chance, and that could.
+
+        Only the orders from `start` on are looked at.
+        """
+        each = [orders[orders.searchsorted(start) :] for orders in map(self._filling, slots)]
         chance, possible = np.zeros((2, len(slots)))
         for at, slot in enumerate(slots):
             rest = intersection(each[:at] + each[at + 1 :])

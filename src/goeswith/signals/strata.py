@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goeswith.data import Floats, Indices, Mask, Sparse, top_k
+from goeswith.data import Floats, Indices, Mask, Sparse, Times, top_k
+from goeswith.signals.channels import hidden_channels
 
 MOST_STRATA = 32
 # A stratum with fewer orders, or with no more products than a bundle, would explain any set away.
@@ -17,7 +18,7 @@ FEWEST_ORDERS, FEWEST_PRODUCTS = 40, 6
 _SIGNIFICANT, _MATERIAL = 20, 0.05
 # These bound the work of one cut.
 _PRODUCTS_TESTED, _FEWEST_SALES = 1500, 8
-_MOST_PERIODS, _MOST_PLACES = 48, 128
+_MOST_PERIODS, _MOST_OUTLETS = 48, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +26,22 @@ class _Stratum:
     orders: Indices
     gain: float  # of its best cut; 0 if it has none
     left: Mask
+    outlets: list[Indices]  # the ways of grouping orders that are still worth trying
 
 
-def stratify(baskets: Sparse, days: Indices | None, places: Indices | None) -> Indices:
-    """Each order's stratum, numbered from 0. `days` must ascend."""
-    strata = [_with_best_cut(np.arange(baskets.shape[0]), baskets, days, places)]
+def stratify(baskets: Sparse, times: Times | None, places: Indices | None) -> Indices:
+    """Each order's stratum, numbered from 0. `times` must ascend."""
+    if baskets.shape[0] < 2 * FEWEST_ORDERS:
+        return np.zeros(baskets.shape[0], np.intp)
+    days = None if times is None else times.astype("datetime64[D]").astype(int)
+    # The hour is left out: a sandwich and a drink do share lunchtime, and that is the bundle.
+    known = [hidden_channels(baskets), places, None if days is None else days % 7]
+    outlets = [values for values in known if values is not None and np.ptp(values)]
+    strata = [_with_best_cut(np.arange(baskets.shape[0]), baskets, days, outlets)]
     while len(strata) < MOST_STRATA and (best := max(strata, key=lambda s: s.gain)).gain > 0:
         strata.remove(best)
         for side in (best.left, ~best.left):
-            strata.append(_with_best_cut(best.orders[side], baskets, days, places))
+            strata.append(_with_best_cut(best.orders[side], baskets, days, best.outlets))
     numbers = np.zeros(baskets.shape[0], np.intp)
     for number, stratum in enumerate(strata):
         numbers[stratum.orders] = number
@@ -41,19 +49,17 @@ def stratify(baskets: Sparse, days: Indices | None, places: Indices | None) -> I
 
 
 def _with_best_cut(
-    orders: Indices, baskets: Sparse, days: Indices | None, places: Indices | None
+    orders: Indices, baskets: Sparse, days: Indices | None, outlets: list[Indices]
 ) -> _Stratum:
-    best = _Stratum(orders, 0, np.zeros(len(orders), bool))
-    if len(orders) < 2 * FEWEST_ORDERS or (days is None and places is None):
-        return best
+    uncut = 0.0, np.zeros(len(orders), bool)
+    if len(orders) < 2 * FEWEST_ORDERS:
+        return _Stratum(orders, *uncut, [])
     sales = _Sales(baskets[orders])
-    cuts = []
-    if days is not None:
-        cuts.append(sales.cut_in_sequence(_periods(days[orders])))
-    if places is not None:
-        cuts.append(sales.cut_in_two_groups(_main_places(places[orders])))
-    gain, left = max(cuts, key=lambda cut: cut[0])
-    return _Stratum(orders, gain, left)
+    in_time = uncut if days is None else sales.cut_in_sequence(_periods(days[orders]))
+    cuts = [sales.cut_in_two_groups(_main_outlets(values[orders])) for values in outlets]
+    telling = [values for values, (gain, _) in zip(outlets, cuts, strict=True) if gain > 0]
+    gain, left = max([in_time, *cuts], key=lambda cut: cut[0])
+    return _Stratum(orders, gain, left, telling)
 
 
 def _periods(days: Indices) -> Indices:
@@ -62,10 +68,10 @@ def _periods(days: Indices) -> Indices:
     return starts.searchsorted(days, side="right") - 1
 
 
-def _main_places(places: Indices) -> Indices:
-    """The places renumbered from 0, with the smallest taken as one."""
-    _, numbers, orders = np.unique(places, return_inverse=True, return_counts=True)
-    main = top_k(orders.astype(float), _MOST_PLACES)
+def _main_outlets(outlets: Indices) -> Indices:
+    """Stores, channels or weekdays renumbered from 0, with the smallest taken as one."""
+    _, numbers, orders = np.unique(outlets, return_inverse=True, return_counts=True)
+    main = top_k(orders.astype(float), _MOST_OUTLETS)
     renumbered = np.full(len(orders), len(main))
     renumbered[main] = np.arange(len(main))
     return renumbered[numbers]
