@@ -6,13 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith.pricing import price
-from goeswith.signals import Signals
 from tests.shops import make_shop, untitled
 
 
 def priced(prices, costs=(np.nan, np.nan), sold=0, **options):
-    shop = make_shop(untitled(2), ["01"] * sold, prices=np.array(prices), costs=np.array(costs))
-    return price(np.array([0, 1]), Signals(shop), **options)
+    shop = make_shop(untitled(2), prices=np.array(prices), costs=np.array(costs))
+    return price(np.array([0, 1]), shop.catalogue, sold, **options)
 
 
 @pytest.mark.parametrize(

@@ -1,40 +1,148 @@
-"""The main job: from a shop to a result folder."""
+"""The main job: from a shop's files to a result folder, keeping whatever is not given anew."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from goeswith import report, review, store
-from goeswith.bundler import Bundler
-from goeswith.data import Shop
-from goeswith.discovery import Rules
-from goeswith.review import Proposals, proposals
+from goeswith import report, store
+from goeswith.bundler import Bundler, changes
+from goeswith.bundler.bundler import GivenRules
+from goeswith.bundler.saving import Origin
+from goeswith.data import InputError, Shop
+from goeswith.ingest import ColumnsError, Source, read
+from goeswith.naming import Namer
+from goeswith.policy import DecisionLog, Proposals
+
+DEFAULT_TOP = 50
+MOST_IDEAS = 20
+# About what a result takes on disk.
+BYTES_PER_LINE, BYTES_PER_PRODUCT, BYTES_AT_LEAST = 16, 500, 2**20
 
 
-def run(
-    shop: Shop,
-    out: str | Path,
-    *,
-    model: Bundler,
-    top: int = 50,
-    rules: Rules | None = None,
-    step: Callable[[str], None] = lambda step: None,
-    notice: str = "",
-) -> Proposals:
-    """Fit the model, find bundles that respect the folder's decisions, and publish them there.
+class Job:
+    """One run into a folder. With `forget`, it starts from default rules and reading options."""
 
-    `step` is told of each stage as it starts, and `notice` becomes a banner on every page.
-    """
-    model.fit(shop)
-    result = replace(review.renew(model, Path(out), top, rules or Rules(), step), notice=notice)
-    step("Writing the report")
-    listing = result.dumps().encode()
-    with store.publish(out) as draft:
-        model.offering([entry.bundle for entry in result.bundles if not entry.unavailable]).write(
-            draft
+    def __init__(self, folder: str | Path, *, forget: bool = False) -> None:
+        self.folder = Path(folder)
+        store.check_room(self.folder)
+        for path in (self.folder / name for name in report.FILES):
+            if not report.is_ours(path):
+                raise InputError(f"{path} is not goeswith's: move it, or choose another folder.")
+        saved = store.salvage(self.folder)
+        self._saved = saved.state if saved else {}
+        self._origin = Origin.of(self.folder, saved, mending=True) if saved else None
+        if self._origin:
+            self._stored = self._origin.decisions
+        else:
+            with DecisionLog.open(self.folder) as log:
+                self._stored = log.decisions()
+        self.settings = dict(self._stored.settings)
+        self.settings |= {"rules": {}, "reading": {}, "top": DEFAULT_TOP} if forget else {}
+        self._notice = ""
+
+    def read(
+        self,
+        orders: Source = None,
+        products: Source = None,
+        bundles: Source = None,
+        bundle_orders: Source = None,
+        **options: Any,
+    ) -> Shop:
+        """`goeswith.read`, with the folder's tables and options in place of those not given."""
+        self._refuse_own_files([orders, products, bundles, bundle_orders])
+        if orders is None and self._origin:
+            self._notice = self._origin.proposals.notice
+        elif orders is None and store.holds_result(self.folder):
+            raise InputError(f"The result in {self.folder} is damaged: give the orders again.")
+        earlier = self._stored.without_updated_stock(self._origin.shop) if self._origin else None
+        kept: Mapping[str, Any] = self.settings.get("reading", {})
+        columns = kept.get("columns", {}) | options.get("columns", {})
+        chosen = {name: v for name, v in {**kept, **options, "columns": columns}.items() if v}
+        try:
+            shop = read(orders, products, bundles, bundle_orders, earlier=earlier, **chosen)
+        except InputError as error:
+            if isinstance(error, ColumnsError) and (
+                stale := _not_in(error, kept.get("columns", {}))
+            ):
+                # The export's layout has changed, and the answers about the old one with it.
+                standing = {p: h for p, h in kept["columns"].items() if p not in stale}
+                self.settings["reading"] = {**kept, "columns": standing}
+                return self.read(orders, products, bundles, bundle_orders, **options)
+            if kept and not error.options:
+                error.args = (f"{error} The last run's reading options were used.",)
+                error.options = {"forget": []}
+            raise
+        self.settings["reading"] = chosen
+        return shop
+
+    def run(
+        self,
+        shop: Shop,
+        *,
+        top: int | None = None,
+        rules: GivenRules = None,
+        seed: int | None = None,
+        encoder: str | None = None,
+        namer: Namer | None = None,
+        step: Callable[[str], None] = lambda step: None,
+        notice: str = "",
+    ) -> Proposals:
+        """Fit a model, find bundles that respect the folder's decisions, and publish them there.
+
+        `step` is told of each stage as it starts, and `notice` becomes a banner on every page.
+        """
+        size = shop.orders.baskets.nnz * BYTES_PER_LINE + len(shop.catalogue) * BYTES_PER_PRODUCT
+        store.check_room(self.folder, BYTES_AT_LEAST + size)
+        top = self.settings["top"] = top or self.settings.get("top", DEFAULT_TOP)
+        seed = self._saved.get("seed", 0) if seed is None else seed
+        model = Bundler(seed, encoder or self._saved.get("encoder"), namer)
+        model.stored = self._stored
+        model = model.fit(shop)
+        model = model.under(replace(model.policy.decisions, settings=self.settings))
+        previous = self._origin.proposals if self._origin else None
+
+        step("Finding bundles")
+        incumbents = (
+            [entry.items for entry in previous.bundles if not entry.kept] if previous else []
         )
-        (draft.path / proposals.FILE).write_bytes(listing)
-        draft.file("bundles.json").write_bytes(listing)
-        draft.file("bundles.csv").write_bytes(report.sheet(result))
-        draft.file("report.html").write_bytes(report.page(result, model.signals).encode())
-    return result
+        found = model.discover(top, rules, incumbents=incumbents)
+        step("Checking against later orders")
+        backtest = model.backtest(top)
+        step("Learning what completes a cart")
+        _ = model.completer  # fitted on first use: touching it here gives its wait a name
+        step("Looking for ideas")
+        ideas = model.ideas(min(top, MOST_IDEAS), kept=[e.items for e in found if not e.kept])
+        result = replace(
+            model.listing.proposals, ideas=ideas, backtest=backtest, notice=notice or self._notice
+        )
+        if previous:
+            result = changes.marked(result, previous, model.policy, model.ledger)
+        model = model.proposing(result)
+        step("Writing the report")
+        model.save(self.folder)
+        return model.listing.now()
+
+    def _refuse_own_files(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            if isinstance(source, list | tuple):
+                self._refuse_own_files(source)
+            elif isinstance(source, str | Path) and report.is_part_of_result(
+                Path(source), self.folder
+            ):
+                raise InputError(f"This run would overwrite {source}: copy it elsewhere first.")
+
+
+def _not_in(error: ColumnsError, columns: Mapping[str, str]) -> list[str]:
+    """The parts of the error's table whose chosen headers it does not have."""
+    headers = {header.casefold() for header in ("", *error.headers)}
+    ours = (part for part in columns if (part.rpartition(".")[0] or "orders") == error.table)
+    return [part for part in ours if columns[part].casefold() not in headers]
+
+
+def parts_and_headers(choices: Iterable[str]) -> dict[str, str]:
+    """The `columns` option, from choices such as order=Beleg."""
+    parted = [choice.partition("=") for choice in choices]
+    if wrong := [part for part, equals, _ in parted if not equals]:
+        raise InputError(f"Name a column as PART=HEADER, such as order=Beleg, not {wrong[0]!r}.")
+    return {part.strip().lower(): header.strip() for part, _, header in parted}

@@ -5,8 +5,7 @@ from math import ceil, floor
 
 import numpy as np
 
-from goeswith.data import Indices
-from goeswith.signals import Signals
+from goeswith.data import Catalogue, Indices
 
 # Up to each price: the step between tidy prices, and how far under a step they end, in cents.
 _ENDINGS = ((300, 10, 1), (2_000, 50, 1), (20_000, 100, 1), (200_000, 500, 100))
@@ -15,19 +14,19 @@ _DEAREST_ENDING = (5_000, 100)
 
 @dataclass(frozen=True, kw_only=True)
 class Price:
-    regular: float  # the products' current prices, added up
+    regular: float | None = None  # the products' current prices added up, if each has one
     suggested: float
-    cost: float | None  # where every product's cost is known
-    floor: float | None  # the lowest price that keeps the minimum margin
-    sets_sold: int  # orders that held the whole set anyway, and would now get the discount
+    cost: float | None = None  # where every product's cost is known
+    floor: float | None = None  # the lowest price that keeps the minimum margin
+    sets_sold: int | None = None  # sets that sold anyway, and would now get the discount
 
     @property
-    def saving(self) -> float:
-        return round(self.regular - self.suggested, 2)
+    def saving(self) -> float | None:
+        return None if self.regular is None else round(self.regular - self.suggested, 2)
 
     @property
-    def discount(self) -> float:
-        return self.saving / self.regular
+    def discount(self) -> float | None:
+        return self.saving / self.regular if self.regular and self.saving is not None else None
 
     @property
     def margin(self) -> float | None:
@@ -40,14 +39,19 @@ class Price:
         It is in profit where costs are known. Otherwise it is in revenue, and so the least needed.
         """
         earned = self.suggested - (self.cost or 0)
-        return ceil(round(self.sets_sold * max(self.saving, 0) / earned, 6)) if earned > 0 else None
+        if self.sets_sold is None or self.saving is None or earned <= 0:
+            return None
+        return ceil(round(self.sets_sold * max(self.saving, 0) / earned, 6))
 
 
 def price(
-    items: Indices, signals: Signals, discount: float = 0.1, min_margin: float = 0.2
+    items: Indices,
+    catalogue: Catalogue,
+    sets_sold: int = 0,
+    discount: float = 0.1,
+    min_margin: float = 0.2,
 ) -> Price | None:
     """Price a set of products, or return None if one of them has no known price."""
-    catalogue = signals.shop.catalogue
     total, cost = float(catalogue.prices[items].sum()), float(catalogue.costs[items].sum())
     if not 0.005 < total < np.inf:
         return None
@@ -59,7 +63,7 @@ def price(
         suggested=suggested / 100,
         cost=None if lowest is None else round(cost, 2),
         floor=None if lowest is None else lowest / 100,
-        sets_sold=len(signals.orders.holding(items)),
+        sets_sold=sets_sold,
     )
 
 

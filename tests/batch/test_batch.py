@@ -8,6 +8,7 @@ from goeswith import Bundler, review, workers
 from goeswith.batch import for_customers, for_products, scoring, write_csv, write_parquet
 from goeswith.batch.table import Table
 from goeswith.data import InputError
+from goeswith.policy import Proposals
 from goeswith.review import Review
 from tests.shops import make_shop
 
@@ -28,7 +29,7 @@ def result(tmp_path_factory):
     baskets = [*SETS * 40, ["pot"], ["paper"]]
     shop = make_shop(TITLES, baskets, [*(f"c{n}" for n in range(120)), *CUSTOMERS[:2]])
     model, folder = Bundler().fit(shop), tmp_path_factory.mktemp("result")
-    model.offering([model.describe(items) for items in SETS]).save(folder)
+    model.proposing(Proposals(bundles=[model.describe(items) for items in SETS])).save(folder)
     return folder
 
 
@@ -58,7 +59,7 @@ def test_each_product_gets_what_complete_answers(shown, monkeypatch):
 
 def test_each_customer_gets_what_rank_answers(shown, monkeypatch):
     monkeypatch.setattr(scoring, "CUSTOMERS_A_PART", 2)
-    rows = frame(for_customers(shown, CUSTOMERS, 2))
+    rows = frame(for_customers(shown, CUSTOMERS, 2, approved_only=False))
     for customer in CUSTOMERS:
         expected = [(one.bundle.id, one.reason) for one in shown.rank(customer, k=2)]
         assert rows.filter(customer=customer).select("bundle", "reason").rows() == expected
@@ -66,20 +67,24 @@ def test_each_customer_gets_what_rank_answers(shown, monkeypatch):
 
 
 def test_what_is_rejected_or_out_of_stock_is_never_offered(shown):
-    shown.restock({"paper": 0})
+    review.restock(shown.run, {"paper": 0})
     shown = decided(shown, "pot", "rejected")
-    assert set(frame(for_customers(shown, CUSTOMERS))["items"]) == {"fork | glove"}
+    assert set(frame(for_customers(shown, CUSTOMERS, approved_only=False))["items"]) == {
+        "fork | glove"
+    }
     pairs = set(frame(for_products(shown)).select("item", "suggestion").rows())
     assert ("fork", "glove") in pairs
     assert not pairs & {("pot", "jug"), ("jug", "pot")}
     assert not any("paper" in pair for pair in pairs)
 
 
-def test_a_campaign_can_keep_to_approved_bundles(shown):
+def test_a_campaign_has_approved_bundles_in_words_for_shoppers(shown):
     with pytest.raises(InputError, match="no approved bundle"):
-        for_customers(shown, CUSTOMERS, approved_only=True)
-    table = for_customers(decided(shown, "fork", "approved"), CUSTOMERS, approved_only=True)
-    assert set(frame(table)["items"]) == {"fork | glove"}
+        for_customers(shown, CUSTOMERS)
+    table = for_customers(decided(shown, "fork", "approved"), CUSTOMERS)
+    rows = frame(table)
+    assert set(rows["items"]) == {"fork | glove"}
+    assert not rows["reason"].str.contains(r"\d|unknown").any()
 
 
 @pytest.mark.parametrize("parts", [[], [[("007", 1)], [], [("b", 2), ("c", None)]]])
@@ -96,7 +101,9 @@ def test_a_cluster_gives_the_same_rows(shown):
     distributed = pytest.importorskip("distributed", reason="needs the 'cluster' extra")
 
     def tables():
-        return frame(for_products(shown)).rows(), frame(for_customers(shown, CUSTOMERS)).rows()
+        return frame(for_products(shown)).rows(), frame(
+            for_customers(shown, CUSTOMERS, approved_only=False)
+        ).rows()
 
     local = {"host": "127.0.0.1", "dashboard_address": None}
     with (
@@ -110,7 +117,7 @@ def test_a_cluster_gives_the_same_rows(shown):
 def test_the_commands_write_their_files(cli, result, tmp_path):
     ids, out = tmp_path / "customers.txt", tmp_path / "mail.parquet"
     ids.write_text("\n".join(CUSTOMERS))
-    done = cli("batch", "customers", result, ids, "--out", out, "-k", 1)
+    done = cli("batch", "customers", result, ids, "--out", out, "-k", 1, "--preview")
     assert "1 of 3 customers are unknown" in done.stderr
     assert "example.com" not in done.stderr
     assert pl.read_parquet(out)["customer"].to_list() == CUSTOMERS

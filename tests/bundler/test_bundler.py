@@ -109,6 +109,19 @@ def test_what_is_out_of_stock_is_never_suggested(model):
     assert "TEA-JUG" in [one.item for one in model.complete(["TEA-POT"])]
 
 
+def test_rules_may_be_a_dict_and_hold_for_every_later_question(shop):
+    model = Bundler().fit(shop)
+    model.discover(rules={"ban_products": ["TEA-JUG"]})
+    assert "TEA-JUG" not in [one.item for one in model.complete(["TEA-POT"], k=100)]
+    assert "TEA-JUG" not in model.grow(["TEA-POT"]).items
+
+
+def test_one_discontinued_product_in_a_cart_does_not_bring_back_the_others():
+    baskets = [["0", "1"]] * 30 + [[str(2 + n % 5), "7"] for n in range(300)]
+    model = Bundler().fit(make_shop(untitled(8), baskets, days=range(330)))
+    assert "1" not in [one.item for one in model.complete(["0"])]
+
+
 def test_supplied_bundles_keep_their_ids_and_are_the_ones_ranked(tmp_path):
     titles = {"pot": "Teapot", "jug": "Milk Jug", "ink": "Ink", "pen": "Fountain Pen"}
     bundles = [(["pot", "jug"], "tea time", None), (["ink", "pen"], "", None)]

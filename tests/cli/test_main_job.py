@@ -36,7 +36,6 @@ def test_the_demo_writes_a_whole_result_that_says_it_is_made_up(result):
     tea = next(b for b in saved["bundles"] if sorted(item["id"] for item in b["items"]) == TEA)
     assert tea["kind"] == "complement"
     assert tea["evidence"]["orders"] > 50
-    assert tea["evidence"]["held"] is True
     assert any(item["id"] == "YOG-MAT" for idea in saved["ideas"] for item in idea["items"])
     assert "made up" in (result / "report.html").read_text()
     assert tea["name"] in (result / "bundles.csv").read_text()
@@ -146,3 +145,9 @@ def test_a_result_of_format_1_opens_whole(cli, tmp_path):
     assert {one.item for one in model.complete(["TEA-POT"], k=2)} == {"TEA-BWL", "TEA-JUG"}
     assert sorted(model.detect(TEA)[0].items) == TEA
     assert "TEA-JUG" in cli("rank", folder, "TEA-POT", "-k", "1").stdout
+
+
+def test_a_run_never_overwrites_its_own_input(cli, result, files, tmp_path):
+    out = shutil.copytree(result, tmp_path / "out")
+    run = cli("discover", files[0], "--bundles", out / "bundles.csv", "--out", out)
+    assert (run.returncode, "would overwrite" in run.stderr) == (1, True)

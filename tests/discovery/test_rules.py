@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from goeswith import InputError, UnknownIdError
-from goeswith.data import Catalogue
+from goeswith.data import Catalogue, Orders, Shop
 from goeswith.discovery import Rules
 
 CATALOGUE = Catalogue.of(
@@ -50,8 +50,12 @@ def test_unknown_stock_passes_a_minimum():
     assert Rules(min_stock=5).allowed(CATALOGUE).tolist() == [False, True, True]
 
 
-def test_a_misspelt_ban_is_not_passed_over():
+def test_a_misspelt_ban_is_refused_but_one_whose_product_has_left_stays():
+    shop = Shop(catalogue=CATALOGUE, orders=Orders.of([], 3))
     with pytest.raises(UnknownIdError, match="'11'"):
-        Rules(ban_products=["11"]).allowed(CATALOGUE)
+        Rules(ban_products=["11"]).check(shop, Rules())
     with pytest.raises(InputError, match="'Tee'"):
-        Rules(ban_categories=["Tee"]).allowed(CATALOGUE)
+        Rules(ban_categories=["Tee"]).check(shop, Rules())
+    rules = Rules(ban_products=["11", "1"])
+    rules.check(shop, Rules(ban_products=["11"]))
+    assert rules.allowed(CATALOGUE).tolist() == [False, True, True]

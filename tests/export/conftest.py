@@ -5,8 +5,8 @@ import pytest
 
 from goeswith.data import Catalogue
 from goeswith.export import export
+from goeswith.policy import Entry, Product
 from goeswith.pricing import Price
-from goeswith.review import Entry, Product
 
 
 @pytest.fixture

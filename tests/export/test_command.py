@@ -2,6 +2,7 @@ import csv
 import io
 
 from goeswith import Bundler, review
+from goeswith.policy import Proposals
 from tests.shops import make_shop
 
 
@@ -9,7 +10,7 @@ def test_only_approved_bundles_are_exported_to_stdout_or_a_file(cli, tmp_path):
     sets, folder = [["pot", "jug"], ["fork", "glove"]], tmp_path / "result"
     model = Bundler().fit(make_shop({item: item.title() for s in sets for item in s}, sets * 9))
     tea, garden = map(model.describe, sets)
-    model.offering([tea, garden]).save(folder)
+    model.proposing(Proposals(bundles=[tea, garden])).save(folder)
 
     refused = cli("export", folder, "--to", "shopify", "--out", tmp_path / "none.csv")
     assert refused.returncode
@@ -24,3 +25,11 @@ def test_only_approved_bundles_are_exported_to_stdout_or_a_file(cli, tmp_path):
 
     assert cli("export", folder, "--to", "woocommerce", "--out", tmp_path).stdout == ""
     assert (tmp_path / "woocommerce-bundles.csv").read_text("utf-8") == printed.stdout
+
+    for name in ("decisions.sqlite", "goeswith.json", "bundles.csv"):
+        before = (folder / name).read_bytes()
+        assert (
+            "part of the result"
+            in cli("export", folder, "--to", "csv", "--out", folder / name).stderr
+        )
+        assert (folder / name).read_bytes() == before

@@ -7,7 +7,7 @@ import pytest
 
 from goeswith.data import Catalogue, InputError
 from goeswith.export import TARGETS, export
-from goeswith.export.replacing import replacing
+from goeswith.store import replacing
 
 NOTHING = Catalogue.of([])
 

@@ -74,12 +74,21 @@ def test_a_full_list_loses_nothing(entry, exported):
 
 def test_a_product_that_the_import_would_retitle_or_publish_gets_no_row(entry, exported):
     shop = {"a": listing("pot"), "b": listing("jug", "+Jug"), "c": listing("draft")}
-    bundle = entry("a", "b", "c", unavailable=("c",))
+    bundle = entry("a", "b", "c", causes={"c": "stopped selling"})
     rows, notes = exported("shopify-complementary", [bundle], **shop)
     assert links(rows) == {"pot": "jug"}
     assert "jug is left out" in notes
 
 
 def test_links_need_the_products_file(entry, exported):
-    with pytest.raises(InputError, match="--products"):
+    with pytest.raises(InputError, match="products export"):
         exported("shopify-complementary", [entry("a", "b")])
+
+
+@pytest.mark.parametrize("to", ["shopify", "woocommerce"])
+def test_a_bundle_that_cannot_be_sold_is_left_out(entry, exported, to):
+    sold_out = entry("a", "b", name="Gone", causes={"b": "sold out"})
+    rows, notes = exported(to, [sold_out, entry("c", "d")])
+    assert (len(rows), "'Gone' is left out, as it holds b (sold out)" in notes) == (1, True)
+    with pytest.raises(InputError, match="sold out"):
+        exported(to, [sold_out])

@@ -47,7 +47,7 @@ def test_a_failed_report_leaves_the_previous_result(tmp_path, monkeypatch):
     def fail(*_):
         raise InputError("The disk is full.")
 
-    monkeypatch.setattr("goeswith.report.page", fail)
+    monkeypatch.setattr("goeswith.report.files", fail)
     with pytest.raises(InputError):
         discover(tmp_path, corner_shop(times=(9, 9, 9, 9)))
     assert (store.stamp(tmp_path), [(tmp_path / name).read_bytes() for name in FILES]) == before
@@ -64,7 +64,7 @@ def test_an_empty_list_says_why(tmp_path):
 def entries_of(shop, sets, folder):
     Bundler().fit(shop).save(folder)
     run = Review.open(folder).run
-    return [run.appraiser.describe(items) for items in sets], run.model.signals
+    return [run.listing.described(items) for items in sets], run.signals
 
 
 def test_a_line_that_two_bundles_share_is_counted_once(tmp_path):

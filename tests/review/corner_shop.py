@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from goeswith import Bundler, job
 from goeswith.data import bundle_id
+from goeswith.job import Job
 from tests.shops import make_shop, noise, shuffled
 
 TITLES = {
@@ -48,4 +48,8 @@ def corner_shop(times=(40, 40, 40, 40), without=(), titles=None, early=(), **giv
 
 
 def discover(folder, shop=None, **options):
-    return job.run(shop or corner_shop(), folder, model=Bundler(), top=5, **options)
+    return Job(folder).run(shop or corner_shop(), top=5, **options)
+
+
+def offered(review):
+    return [entry.id for entry in review.model.listing.offered]

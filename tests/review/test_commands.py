@@ -1,10 +1,11 @@
+import csv
 import json
 
 from typer.testing import CliRunner
 
 from goeswith import UnknownIdError
 from goeswith.cli.app import app
-from tests.review.corner_shop import DOG_ID, GARDEN_ID, TEA_ID
+from tests.review.corner_shop import DOG_ID, GARDEN_ID, TEA_ID, discover
 
 
 def run(*arguments):
@@ -36,3 +37,17 @@ def test_stock_is_updated_from_a_file(tmp_path, review):
     ran = run("stock", tmp_path, tmp_path / "stock.csv")
     assert ("2 of" in ran.stdout, "'spade'" in ran.stderr) == (True, True)
     assert [entry.id for entry in review.refreshed().bundles() if entry.unavailable] == [DOG_ID]
+
+
+def test_types_are_corrected_in_their_own_listing_and_last(tmp_path, review):
+    def types(*options):
+        rows = csv.DictReader(run("types", tmp_path, *options).stdout.splitlines())
+        return {row["item"]: (row["type"], row["source"]) for row in rows}
+
+    before, listing = types(), run("types", tmp_path).stdout
+    edited = listing.replace(f"Tea Tray,{before['tray'][0]}", "Tea Tray,Serveware")
+    (tmp_path / "types.csv").write_text(edited)
+    corrected = before | {"tray": ("Serveware", "owner")}
+    assert types("--set", tmp_path / "types.csv") == corrected
+    discover(tmp_path)
+    assert types() == corrected

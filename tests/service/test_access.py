@@ -4,7 +4,7 @@ from fastapi.testclient import TestClient
 from goeswith import InputError
 from goeswith.service.access import Keys
 from goeswith.service.app import create_app
-from tests.review.corner_shop import GARDEN_ID, TEA_ID
+from tests.review.corner_shop import DOG, DOG_ID, GARDEN_ID, TEA_ID, WRITING_ID
 
 OWNER, STOREFRONT = "owner-key-0123456789", "storefront-key-0123456789"
 SHOP = "https://shop.example"
@@ -15,6 +15,9 @@ OWNERS_CALLS = [
     ("POST", "/v1/stock"),
     ("GET", "/v1/products"),
     ("POST", "/upload"),
+    ("POST", "/stock"),
+    ("PUT", "/v1/rules"),
+    ("GET", "/v1/rules"),
     *(("GET", page) for page in ("/", "/card", "/cart", "/export/csv", "/report.html")),
 ]
 
@@ -48,23 +51,29 @@ def test_the_storefront_key_only_asks_about_carts(client):
         assert storefront.request(method, path, json={}).status_code in (401, 403)
 
 
-def test_the_storefront_sees_no_books_and_nothing_rejected(client):
+def test_the_storefront_sees_no_books_and_only_what_is_approved(client):
     client(OWNER).patch(f"/v1/bundles/{GARDEN_ID}", json={"status": "rejected"})
+    for id_ in (TEA_ID, WRITING_ID):
+        client(OWNER).patch(f"/v1/bundles/{id_}", json={"status": "approved"})
     storefront = client(STOREFRONT)
     listed = storefront.get("/v1/bundles").json()["bundles"]
     ranked = [one["bundle"] for one in storefront.post("/v1/rank", json={}).json()["bundles"]]
     detected = storefront.post("/v1/detect", json={"items": ["pen", "ink"]}).json()["bundles"]
-    assert (len(listed), len(ranked), len(detected)) == (3, 3, 1)
+    assert (len(listed), len(ranked), len(detected)) == (2, 2, 1)
     for bundle in [*listed, *ranked, *detected, storefront.get(f"/v1/bundles/{TEA_ID}").json()]:
         assert (bundle["evidence"], bundle["price"]["sets_sold"]) == (None, None)
-    assert storefront.get(f"/v1/bundles/{GARDEN_ID}").status_code == 404
+    for id_ in (GARDEN_ID, DOG_ID):
+        assert storefront.get(f"/v1/bundles/{id_}").status_code == 404
+    for task, field in {"detect": "bundles", "name": "names", "explain": "reason"}.items():
+        assert not storefront.post(f"/v1/{task}", json={"items": DOG}).json()[field]
 
 
 def test_the_owners_link_leaves_the_key_in_a_cookie(client):
     browser = client()
+    assert 'name="item" value="pot"' in browser.get("/cart?item=pot").text
     assert "not the owner" in browser.get(f"/?key={STOREFRONT}").text
-    response = browser.get(f"/?key={OWNER}")
-    assert (response.status_code, response.url.query) == (200, b"")
+    response = browser.get(f"/cart?item=pot&key={OWNER}")
+    assert (response.status_code, response.url.query) == (200, b"item=pot")
     assert "httponly" in response.history[0].headers["set-cookie"].lower()
     assert browser.post("/v1/stock", json={"stock": {}}).is_success
     assert not browser.post("/v1/stock", json={"stock": {}}, headers={"Origin": SHOP}).is_success

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from goeswith.demo import write_shop
-from tests.review.corner_shop import TEA_ID
+from tests.review.corner_shop import TEA_ID, WRITING_ID
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
@@ -88,6 +88,8 @@ def test_building_a_bundle_and_trying_a_cart(live, start, visit):
     expect(page.locator("#detected")).to_contain_text("See it on the list")
     page.get_by_role("checkbox", name="Fountain Pen Ink").click()
     expect(page.locator("#detected")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_role("checkbox", name="Fountain Pen Ink")).to_be_checked()
 
     page.get_by_role("link", name="API").click()
     page.get_by_text("/v1/complete").click()
@@ -130,3 +132,82 @@ def test_a_page_of_another_site_can_neither_read_nor_change(live, start, visit):
     )
     assert outcomes[:2] == ["fulfilled", "rejected"]
     assert client.get(f"/v1/bundles/{TEA_ID}").json()["unavailable"] == []
+
+
+def test_the_editor_loses_nothing_that_was_typed(live, start, visit):
+    _, client = start(live.folder)
+    page = visit(client.base_url)
+    tea, editor = page.locator(f"#{TEA_ID}"), page.locator("dialog")
+    button(tea, "Edit").click()
+    page.locator("#edit-name").fill("Half typ")
+    page.reload()
+    expect(page.locator("#edit-name")).to_have_value("Half typ")
+    page.locator("#edit-price").fill("4.555")
+    button(editor, "Done").click()
+    expect(editor.locator("[role=alert]")).to_contain_text("not a clear amount")
+    expect(page.locator("#edit-price")).to_have_value("4.555")
+    page.locator("#edit-price").fill("9,99")
+    button(editor, "Add").click()
+    expect(editor.locator("[data-remove]")).to_have_count(4)
+    expect(editor.locator("[data-pick]").first).to_be_focused()
+    expect(editor).to_contain_text("The price has stayed")
+    button(editor, "Done").click()
+    expect(editor).to_be_hidden()
+    button(tea, "Keep this price").click()
+    expect(tea).not_to_contain_text("Check its price")
+    button(tea, "Approve").dblclick(delay=300)
+    expect(tea).to_contain_text("Undo approval")
+    saved = client.get(f"/v1/bundles/{TEA_ID}").json()
+    assert (saved["name"], saved["status"]) == ("Half typ", "approved")
+    assert saved["price"]["suggested"] == 9.99
+
+
+def test_rules_and_stock_are_kept_from_their_pages(live, start, visit, tmp_path):
+    process, client = start(live.folder)
+    page = visit(f"{client.base_url}/rules")
+    page.get_by_label("Ban a product").fill("inks")
+    button(page, "Fountain Pen Ink").click()
+    page.get_by_label("Discount, in per cent").fill("12,5")
+    button(page, "Save").click()
+    expect(page.locator(f"#{TEA_ID}")).to_be_visible()
+    expect(page.locator(f"#{WRITING_ID}")).to_have_count(0)
+
+    (tmp_path / "stock.csv").write_text("SKU;Stock\njug;0\n")
+    page.get_by_role("link", name="Stock").click()
+    page.set_input_files("[name=file]", tmp_path / "stock.csv")
+    button(page, "Update stock").click()
+    expect(page.locator("tbody tr").first).to_contain_text(re.compile("Milk Jug.*Sold out", re.S))
+    page.get_by_label("Stock of Regency Milk Jug").fill("4")
+    page.keyboard.press("Tab")
+    expect(page.locator(".lede")).to_contain_text("0 products are sold out")
+
+    process.kill()
+    page = visit(f"{start(live.folder)[1].base_url}/rules")
+    expect(page.get_by_role("checkbox", name="Fountain Pen Ink")).to_be_checked()
+    expect(page.get_by_label("Discount, in per cent")).to_have_value("12.5")
+
+
+def test_products_are_moved_and_types_renamed_on_their_page(live, start, visit):
+    page = visit(f"{start(live.folder)[1].base_url}/types?q=regency")
+    page.get_by_role("checkbox", name="Product").check()
+    page.get_by_label("Move the ticked").fill("Tableware")
+    button(page, "Move").click()
+    page.get_by_role("link", name="Tableware 4").click()
+    page.get_by_label("Rename this type").fill("China")
+    button(page, "Rename").click()
+    expect(page.get_by_role("link", name="China 4")).to_be_visible()
+
+
+def test_unclear_columns_are_asked_about_and_the_answer_is_remembered(start, visit, tmp_path):
+    rows = (f"{n % 60};{n // 2};{n % 9}-{n % 2};{n % 7}\n" for n in range(400))
+    (tmp_path / "till.csv").write_text("Aa;Bb;Cc;Dd\n" + "".join(sorted(rows)))
+    _, client = start()
+    page = visit(client.base_url)
+    page.set_input_files("[name=orders]", tmp_path / "till.csv")
+    button(page, "Find bundles").click()
+    page.get_by_label("What “Bb” holds").select_option("order")
+    page.get_by_label("What “Cc” holds").select_option("item")
+    expect(page.locator("form [role=alert]")).to_be_in_viewport()
+    button(page, "Find bundles").click()
+    expect(page.get_by_role("heading", name="Review bundles")).to_be_visible()
+    assert "order=Bb" in client.get("/upload").text

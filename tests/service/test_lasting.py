@@ -68,3 +68,20 @@ def test_a_folder_without_a_result_gets_a_sentence(tmp_path, cli):
     ran = cli("serve", tmp_path)
     assert (ran.returncode, ran.stderr.count("\n")) == (1, 1)
     assert "no goeswith result" in ran.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_a_stop_during_an_upload_leaves_no_raw_export(start, tmp_path, stop):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    orders = "order,email,item\n" + "".join(
+        f"{n},a{n}@example.com,{n % 97}\n" for n in range(10**5)
+    )
+    process, client = start(TMPDIR=str(scratch))
+    client.post("/upload", files={"orders": ("orders.csv", orders)})
+    getattr(process, stop)()
+    process.wait(60)
+    if stop == "kill":  # nothing can run on a kill, so the next start clears up
+        start(TMPDIR=str(scratch))[1].get("/health")
+    assert list(scratch.rglob("*.csv")) == []

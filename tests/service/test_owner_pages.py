@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
+from goeswith.data import bundle_id
 from goeswith.service.app import create_app
 from goeswith.service.live import Live
 from tests.review.corner_shop import GARDEN_ID, TEA_ID, corner_shop, discover
@@ -19,6 +20,11 @@ PAGES = [
     "/cart?item=pot&item=jug&item=nonesuch",
     "/export",
     "/upload",
+    "/rules",
+    "/types",
+    f"/types?of={MARKUP}&q={MARKUP}",
+    "/stock",
+    f"/stock?q={MARKUP}",
     "/docs",
     "/report.html",
     f"/card?id={TEA_ID}",
@@ -85,3 +91,19 @@ def test_an_unusable_upload_gets_a_sentence_with_the_files_own_name(empty, tmp_p
     job = upload(empty, {"orders": ("orders.csv", ORDERS), "rules": ("rules.toml", "ban = 1")})
     assert (job["state"], job["error"].split()[0]) == ("failed", "rules.toml")
     assert not (tmp_path / "result").exists()
+
+
+def test_an_upload_keeps_whatever_it_is_not_given_anew(empty):
+    def first_bundle(**files):
+        assert (
+            upload(empty, {n: (f"{n}.csv", text) for n, text in files.items()})["state"] == "done"
+        )
+        return empty.get(f"/v1/bundles/{bundle_id(['a0', 'b0'])}").json()
+
+    upload(empty, {"orders": ("orders.csv", ORDERS)}, columns="order=Zettel\nitem=Ding", drop="a2")
+    assert "order=Zettel" in empty.get("/upload").text
+    priced = first_bundle(products="item,title,price\na0,Teapot,30\nb0,Milk Jug,12\n")
+    assert (priced["evidence"]["orders"], priced["price"]["regular"]) == (20, 42)
+    newer = first_bundle(orders=ORDERS + "999;a0\n999;b0\n")
+    assert (newer["evidence"]["orders"], newer["price"]["regular"]) == (21, 42)
+    assert '"a2"' not in empty.get("/v1/bundles").text

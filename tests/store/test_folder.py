@@ -16,7 +16,7 @@ def publish(folder, text):
 
 
 def held(folder):
-    return store.read_model(folder)["text"], (folder / "report.html").read_text()
+    return store.read(folder).state["text"], (folder / "report.html").read_text()
 
 
 def test_state_comes_back_as_it_went(tmp_path):
@@ -24,7 +24,7 @@ def test_state_comes_back_as_it_went(tmp_path):
     times = np.array(["2025-01-01"], "datetime64[s]")
     with store.publish(tmp_path) as draft:
         draft.write_model({"a": [matrix, {"t": times}], "n": np.int32(4), "none": np.empty(0)})
-    state = store.read_model(tmp_path)
+    state = store.read(tmp_path).state
     assert (state["a"][0] != matrix).nnz == 0
     assert state["a"][1]["t"] == times
     assert (state["n"], len(state["none"])) == (4, 0)
@@ -70,27 +70,37 @@ def test_a_killed_run_leaves_one_whole_result(tmp_path, dies_in, kept):
     assert subprocess.call([sys.executable, "-c", script, tmp_path]) == 9
     assert held(tmp_path) == (kept, kept)
     publish(tmp_path, "third")
-    assert len(list(tmp_path.glob("model-*"))) == 1
+    assert len([*tmp_path.glob("model-*"), *tmp_path.glob("draft-*")]) == 1
 
 
-def test_the_owners_own_file_is_not_overwritten(tmp_path):
-    (tmp_path / "report.html").write_text("mine")
-    with pytest.raises(InputError, match="choose another folder"):
-        publish(tmp_path, "ours")
-    assert (tmp_path / "report.html").read_text() == "mine"
+def test_a_zeroed_array_is_noticed(tmp_path):
+    with store.publish(tmp_path) as draft:
+        draft.write_model({"array": np.ones(1000)})
+    (file,) = tmp_path.glob("model-*/0.npy")
+    file.write_bytes(file.read_bytes()[:-4000] + bytes(4000))
+    with pytest.raises(InputError, match="damaged"):
+        store.read(tmp_path)
+
+
+def test_a_failed_run_spares_a_model_whose_manifest_is_lost(tmp_path):
+    publish(tmp_path, "first")
+    (tmp_path / "goeswith.json").unlink()
+    with pytest.raises(KeyboardInterrupt), store.publish(tmp_path):
+        raise KeyboardInterrupt
+    assert store.salvage(tmp_path).state == {"text": "first"}
 
 
 def test_a_newer_format_is_neither_opened_nor_replaced(tmp_path):
-    (tmp_path / "goeswith.json").write_text(json.dumps({"format": 2}))
-    for use in (store.read_model, lambda folder: publish(folder, "ours")):
+    (tmp_path / "goeswith.json").write_text(json.dumps({"format": 99}))
+    for use in (store.read, lambda folder: publish(folder, "ours")):
         with pytest.raises(InputError, match="newer goeswith"):
             use(tmp_path)
 
 
 def test_a_missing_or_damaged_result_is_named(tmp_path):
     with pytest.raises(InputError, match="holds no goeswith result"):
-        store.read_model(tmp_path)
+        store.read(tmp_path)
     publish(tmp_path, "first")
     (tmp_path / store.stamp(tmp_path) / "state.json").write_text("{")
     with pytest.raises(InputError, match="damaged"):
-        store.read_model(tmp_path)
+        store.read(tmp_path)

@@ -1,37 +1,30 @@
 """The rows of the two batch tables."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from goeswith.batch.table import Rows, Table
 from goeswith.bundler import arguments
-from goeswith.bundler.offer import LARGEST_DESCRIBED
 from goeswith.completion import BlendedCompleter
-from goeswith.data import Bundle, Indices, InputError
+from goeswith.data import Indices, InputError
 from goeswith.ranking import BlendedRanker
 from goeswith.review import Review
-from goeswith.review.appraiser import unavailable
 from goeswith.workers import in_runs, map_parts
 
 PRODUCTS_A_PART = 1000
 CUSTOMERS_A_PART = 5000
 
-# For each one asked about, the ids offered, with their scores and reasons.
-_Offers = list[list[tuple[str, float, str]]]
+# For each one asked about, the ids offered, their scores, and the owner's and shoppers' reasons.
+_Offers = list[list[tuple[str, float, str, str]]]
 
 
 def for_products(review: Review, k: int = 10) -> Table:
     """Up to k suggestions for each product on sale."""
     model, k = review.model, arguments.count("k", k)
-    catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.on_sale)
-    barred = defaultdict(set)
-    for first, second in (pair for pair in review.rejected if len(pair) == 2):
-        barred[first].add(second)
-        barred[second].add(first)
+    catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.policy.on_sale)
+    barred = {item: model.policy.barred([item]) for s in model.policy.settled for item in s}
     spare = max(map(len, barred.values()), default=0)
     titles = dict(zip(catalogue.ids, catalogue.titles, strict=True))
 
@@ -40,36 +33,35 @@ def for_products(review: Review, k: int = 10) -> Table:
         scored = map_parts(_suggest, parts, model.completer, k + spare, on_sale)
         for part, offers in zip(parts, scored, strict=True):
             yield [
-                (item, titles[item], rank, other, titles[other], score, reason)
+                (item, titles[item], rank, other, titles[other], *why)
                 for item, offered in zip(catalogue.ids.texts(part), offers, strict=True)
-                for rank, (other, score, reason) in enumerate(
+                for rank, (other, *why) in enumerate(
                     [offer for offer in offered if offer[0] not in barred.get(item, ())][:k], 1
                 )
             ]
 
     about = {"item": str, "title": str, "rank": int}
     offer = {"suggestion": str, "suggestion_title": str, "score": float, "reason": str}
-    return Table(about | offer, rows())
+    return Table(about | offer | {"shopper_reason": str}, rows())
 
 
 def for_customers(
-    review: Review, customers: Sequence[str], k: int = 3, approved_only: bool = False
+    review: Review, customers: Sequence[str], k: int = 3, approved_only: bool = True
 ) -> Table:
-    """Up to k bundles for each of these customer ids. The ids never leave this process."""
-    model, k = review.offering, arguments.count("k", k)
-    allowed = set(review.candidates)
-    if approved_only:
-        allowed &= {entry.id for entry in review.bundles("approved")}
-    on_offer = {bundle.id: bundle for bundle in model.bundles}
-    candidates = np.flatnonzero(
-        [b.id in allowed and not unavailable(model, b.items) for b in model.bundles]
-    )
+    """Up to k bundles for each of these customer ids. The ids never leave this process.
+
+    The rows are fit to be sent to shoppers, unless `approved_only` is off.
+    """
+    model, k = review.storefront if approved_only else review.model, arguments.count("k", k)
+    candidates = model.listing.rankable()
     if not len(candidates):
         raise InputError(f"There is no {'approved ' * approved_only}bundle on sale to offer.")
 
     @cache
-    def details(id_: str) -> tuple[Any, ...]:
-        return _details(on_offer[id_], review)
+    def details(id_: str) -> tuple[str, str, str, float | None]:
+        entry = model[id_]
+        price = entry.price.suggested if entry.price else None
+        return entry.id, entry.name, " | ".join(entry.items), price
 
     def rows() -> Iterator[Rows]:
         ids = list(in_runs(customers, CUSTOMERS_A_PART))
@@ -77,9 +69,9 @@ def for_customers(
         scored = map_parts(_recommend, numbers, model.ranker, k, candidates)
         for part in zip(ids, numbers, scored, strict=True):
             yield [
-                (customer, number is not None, rank, *details(bundle), score, reason)
+                (customer, number is not None, rank, *details(bundle), score, why[approved_only])
                 for customer, number, offered in zip(*part, strict=True)
-                for rank, (bundle, score, reason) in enumerate(offered, 1)
+                for rank, (bundle, score, *why) in enumerate(offered, 1)
             ]
 
     about = {"customer": str, "known": bool, "rank": int}
@@ -87,23 +79,21 @@ def for_customers(
     return Table(about | offer | {"score": float, "reason": str}, rows())
 
 
-def _details(bundle: Bundle, review: Review) -> tuple[str, str, str, float | None]:
-    items = " | ".join(bundle.items)
-    if len(bundle.items) > LARGEST_DESCRIBED:
-        return bundle.id, bundle.name, items, None
-    entry = review[bundle.id]
-    return entry.id, entry.name, items, entry.price.suggested if entry.price else None
-
-
 def _suggest(
     items: Sequence[int], completer: BlendedCompleter, k: int, candidates: Indices
 ) -> _Offers:
     found = completer.suggest_each(np.array(items), k, candidates)
-    return [[(one.item, round(one.score, 4), one.reason) for one in each] for each in found]
+    return [
+        [(one.item, round(one.score, 4), one.reason, one.shopper_reason) for one in each]
+        for each in found
+    ]
 
 
 def _recommend(
     customers: Sequence[int | None], ranker: BlendedRanker, k: int, candidates: Indices
 ) -> _Offers:
     ranked = ranker.recommend_each(customers, k, candidates)
-    return [[(one.bundle.id, round(one.score, 4), one.reason) for one in each] for each in ranked]
+    return [
+        [(one.bundle.id, round(one.score, 4), one.reason, one.shopper_reason) for one in each]
+        for each in ranked
+    ]

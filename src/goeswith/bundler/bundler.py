@@ -1,30 +1,46 @@
-"""`Bundler`: ids in, ids out, with the work left to the task packages."""
+"""`Bundler`: ids in, ids out. The task packages find answers, and the policy has the last word."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from goeswith import discovery, store
-from goeswith.bundler import arguments
+from goeswith.bundler import arguments, saving
 from goeswith.bundler.arguments import Ids
 from goeswith.bundler.backtest import Backtest, backtest
+from goeswith.bundler.bundle_list import BundleList
 from goeswith.bundler.describing import describe_all
-from goeswith.bundler.offer import Offer
+from goeswith.bundler.saving import Origin
 from goeswith.bundler.tasks import Tasks
 from goeswith.completion import BlendedCompleter, Suggestion
-from goeswith.data import Bundle, GoeswithError, Indices, InputError, Mask, Query, Shop
+from goeswith.data import (
+    Bundle,
+    GoeswithError,
+    Indices,
+    InputError,
+    Query,
+    Shop,
+    State,
+    UnknownIdError,
+)
 from goeswith.detection import BundleDetector
 from goeswith.discovery import Rules
 from goeswith.explanation import Explanation, IntentExplainer
 from goeswith.naming import Namer
+from goeswith.policy import Decisions, Entry, Policy, Proposals
 from goeswith.ranking import BlendedRanker, Recommendation
 from goeswith.signals import Signals
 from goeswith.text import Encoder, open_encoder
+
+GivenRules: TypeAlias = Rules | Mapping[str, Any] | None
+
+REGROWTHS = 10
+DESCRIPTIONS_KEPT = 4096
 
 
 class Bundler:
@@ -38,85 +54,129 @@ class Bundler:
         self, seed: int = 0, encoder: str | Path | Encoder | None = None, namer: Namer | None = None
     ) -> None:
         self.seed = seed
+        self.origin: Origin | None = None  # the result that it was loaded from
+        self.stored = Decisions()  # what a folder held, so that `save` can tell what has changed
         self._encoder = open_encoder(encoder) if isinstance(encoder, str | Path | None) else encoder
         self._own_namer = namer
         self._fitted: Tasks | None = None
-        self._found: Sequence[Bundle] | None = None
+        self._proposals: Proposals | None = None
 
     def fit(self, shop: Shop) -> Self:
-        """Start afresh on a shop. Each task's model is fitted when it is first used."""
+        """Start afresh on a shop, but for a loaded result's decisions. Tasks fit on first use."""
         if not isinstance(shop, Shop):
             raise InputError("fit takes a Shop: make one with goeswith.read(...).")
-        return self._start(Tasks(Signals(shop, self._encoder), self.seed), None)
+        decisions = self.stored.restocked_by(shop)
+        return self._start(shop, None, None, decisions)
 
     def discover(
         self,
         top: int = 50,
-        rules: Rules | None = None,
+        rules: GivenRules = None,
         kept: Iterable[Ids] = (),
         rejected: Iterable[Ids] = (),
-    ) -> list[Bundle]:
-        """The bundles that orders back, complements first. `rank` then chooses among them.
+        *,
+        incumbents: Iterable[Ids] = (),
+    ) -> list[Entry]:
+        """The owner's own bundles, and up to `top` more that orders back. `rank` uses them.
 
-        Nothing much like a `kept` or `rejected` set of product ids is proposed.
+        `rules` hold from now on. Nothing much like a `kept` or `rejected` set of product ids is
+        proposed, and one of the `incumbents` gives way only to a clearly better bundle.
         """
         top = arguments.count("top", top, arguments.MAX_TOP)
-        scope, shortlist = self._search_space(rules, kept, rejected)
-        sets = discovery.search(
-            scope, self.signals.titles, self.explainer.coherence, shortlist, top
+        self._follow(self._policy_with(rules))
+        scope, shortlist = self._search_space(None, kept, rejected)
+        ids = self.shop.catalogue.ids
+        whole = (
+            items for items in map(arguments.texts, incumbents) if all(i in ids for i in items)
         )
-        self._found = describe_all(sets, self._tasks, self.namer)
-        self._forget("_offer")
-        return list(self._found)
+        standing = [arguments.numbers(items, ids) for items in whole]
+        sets = discovery.search(
+            scope,
+            self.signals.titles,
+            self.explainer.coherence,
+            shortlist,
+            top,
+            incumbents=standing,
+        )
+        own = [entry for entry in self.listing.entries() if entry.kept]
+        found = describe_all(sets, self._tasks, self.namer, [entry.name for entry in own])
+        self._proposals = replace(
+            self.listing.proposals,
+            bundles=[*own, *map(self.policy.entry, found)],
+            note=discovery.why_short(self.signals, len(own) + len(found), top),
+            backtest=None,
+            revision=self.policy.decisions.revision,
+        )
+        self._follow(self.policy)
+        return list(self.listing.now().bundles)
 
     def ideas(
         self,
         top: int = 20,
-        rules: Rules | None = None,
+        rules: GivenRules = None,
         kept: Iterable[Ids] = (),
         rejected: Iterable[Ids] = (),
-    ) -> list[Bundle]:
+    ) -> list[Entry]:
         """Bundles that titles suggest, without enough orders behind them."""
         top = arguments.count("top", top, arguments.MAX_TOP)
         scope, shortlist = self._search_space(rules, kept, rejected)
         suggested = discovery.suggest_sets(scope, self.completer, self.detector, shortlist, top)
         sets = discovery.choose_ideas(
-            suggested, scope, self.explainer.coherence, self._tasks.ledger, shortlist, top
+            suggested, scope, self.explainer.coherence, self.ledger, shortlist, top
         )
-        return describe_all(sets, self._tasks, self.namer, [b.name for b in self._found or ()])
+        taken = [entry.name for entry in self.listing.now().bundles]
+        found = describe_all(sets, self._tasks, self.namer, taken)
+        return [self.policy.entry(bundle, idea=True) for bundle in found]
 
-    def backtest(self, top: int = 50, rules: Rules | None = None) -> Backtest | None:
+    def backtest(self, top: int = 50, rules: GivenRules = None) -> Backtest | None:
         """Make a list from the first 80% of orders and judge it on the rest, if they are dated."""
         scope, _ = self._search_space(rules, (), ())
         return backtest(self._tasks, scope, arguments.count("top", top, arguments.MAX_TOP))
 
-    def detect(self, items: Ids) -> list[Bundle]:
-        """The bundles within one cart or session, likeliest first."""
-        found = self.detector.detect(self._cart(items))
-        bundles = describe_all([np.array(one.items) for one in found], self._tasks, self.namer)
-        return [
-            replace(b, confidence=one.confidence) for b, one in zip(bundles, found, strict=True)
-        ]
+    def detect(self, items: Ids) -> list[Entry]:
+        """The bundles within one cart or session: the owner's own, then the likeliest others."""
+        cart, ids, policy = self._cart(items), self.shop.catalogue.ids, self.policy
+        own = self.listing.kept_within(set(ids.texts(cart)))
+        found = [replace(entry, confidence=1.0) for entry in own]
+        if not policy.for_shoppers:
+            rest = np.setdiff1d(cart, ids.numbers(item for entry in own for item in entry.items))
+            found += [
+                replace(self.listing.entry_for(members), confidence=one.confidence)
+                for one in self.detector.detect(rest[policy.permitted[rest]])
+                if self.listing.may_invent(members := ids.texts(one.items))
+            ]
+        return list(map(policy.shown, found))
 
     def complete(
         self, items: Ids, k: int = 10, candidates: Ids | None = None, intent: str | None = None
     ) -> list[Suggestion]:
         """Products to add to a cart, best first, optionally for an intent in free words."""
         query = Query(items=self._cart(items), intent=arguments.intent(intent))
-        return self.completer.suggest(
-            query, arguments.count("k", k), self._products_for(query, candidates)
-        )
+        ids = self.shop.catalogue.ids
+        among = None if candidates is None else arguments.numbers(candidates, ids)
+        allowed = self.policy.products_for(query.items, among)
+        found = self.completer.suggest(query, arguments.count("k", k), allowed)
+        return list(map(self.policy.worded, found))
 
-    def grow(self, items: Ids = (), size: int = 4, intent: str | None = None) -> Bundle:
+    def grow(self, items: Ids = (), size: int = 4, intent: str | None = None) -> Entry:
         """A full, varied bundle from some products, an intent, or both."""
         query = Query(items=self._cart(items), intent=arguments.intent(intent))
         if not len(query.items) and not query.intent:
             raise InputError("Give a product or an intent to build a bundle from.")
-        size = arguments.count("size", size, 20)
-        grown = self.completer.grow(query, size, self._products_for(query, None))
-        if not len(grown):
-            raise InputError("No product on sale fits that intent.")
-        return self.describe(self.shop.catalogue.ids.texts(grown))
+        size, ids = arguments.count("size", size, 20), self.shop.catalogue.ids
+        self.policy.require_permitted(query.items)
+        allowed = self.policy.products_for(query.items)
+        for _ in range(REGROWTHS):
+            grown = ids.texts(self.completer.grow(query, size, allowed))
+            if not grown:
+                raise InputError("No product on sale fits that intent.")
+            refused = self.policy.refused_in(grown)
+            if not refused:
+                return self.listing.entry_for(grown)
+            if not (added := np.setdiff1d(ids.numbers(refused), query.items)).size:
+                break
+            allowed = np.setdiff1d(allowed, added[-1])
+        raise InputError("That would be much like a bundle that you rejected: undo that first.")
 
     def rank(
         self,
@@ -125,75 +185,99 @@ class Bundler:
         k: int = 10,
         candidates: Ids | None = None,
     ) -> list[Recommendation]:
-        """The shop's supplied bundles, or else the discovered ones, for a customer or a cart."""
+        """The shop's supplied bundles, or else those on offer, for a customer or a cart."""
         known = None if customer is None else self.shop.customers.find(str(customer))
-        return self._offer.recommend(
+        ranked = self.ranker.recommend(
             Query(items=self._cart(items), customer=known),
             arguments.count("k", k),
-            candidates,
-            self._available,
+            self.listing.rankable(None if candidates is None else arguments.texts(candidates)),
             unknown_customer=customer is not None and known is None,
         )
+        return [self.policy.worded(replace(one, bundle=self[one.bundle.id])) for one in ranked]
 
     def explain(self, items: Ids) -> Explanation:
-        return self.explainer.explain(self._cart(items, at_least=1))
+        numbers = self._cart(items, at_least=1)
+        if own := self._own(numbers):
+            return Explanation(own.intent, own.reason)
+        return Explanation("", "") if self.policy.for_shoppers else self.explainer.explain(numbers)
 
     def name(self, items: Ids, n: int = 3) -> list[str]:
-        """Up to n names, best first."""
-        numbers = self._cart(items, at_least=1)
-        return self.namer.names(numbers, self.explainer.intent(numbers), arguments.count("n", n))
+        """Up to n names, best first. The owner's own name for these products leads."""
+        numbers, n = self._cart(items, at_least=1), arguments.count("n", n)
+        names = [own.name] if (own := self._own(numbers)) else []
+        if not self.policy.for_shoppers:
+            names += self.namer.names(numbers, self.explainer.intent(numbers), n)
+        return list(dict.fromkeys(names))[:n]
 
-    def describe(self, items: Ids) -> Bundle:
-        """Any set of products, with its name, intent, kind and evidence."""
-        return describe_all([self._cart(items, at_least=1)], self._tasks, self.namer)[0]
+    def describe(self, items: Ids) -> Entry:
+        """Any set of products, with its name, intent, kind, evidence and price."""
+        return self.listing.entry_for(self.shop.catalogue.ids.texts(self._cart(items, at_least=1)))
 
-    def offering(self, bundles: Sequence[Bundle]) -> Self:
-        """A copy that has these in place of the discovered bundles."""
-        other = copy(self)
-        other._found = list(bundles)
-        other._forget("_offer")
-        return other
+    def __getitem__(self, id_: str) -> Entry:
+        """A bundle of the list, or one that the shop supplied."""
+        if self.policy.for_shoppers and not self.listing.offers(id_):
+            raise UnknownIdError("bundle", [id_])
+        return self.policy.shown(self.listing[id_])
+
+    def for_shoppers(self) -> Self:
+        """A copy that answers with approved bundles only, in words that are fit for shoppers."""
+        return copy(self)._follow(replace(self.policy, for_shoppers=True))
 
     def with_stock(self, stock: Mapping[str, float]) -> Self:
         """A copy that knows these products' stock. Nothing is fitted again."""
+        self.shop.catalogue.ids.numbers(stock)
+        decisions = self.policy.decisions
+        return self.under(replace(decisions, stock={**decisions.stock, **stock}))
+
+    def under(self, decisions: Decisions) -> Self:
+        """A copy that follows these decisions."""
+        return copy(self)._follow(replace(self.policy, decisions=decisions))
+
+    def proposing(self, proposals: Proposals) -> Self:
+        """A copy that has this list."""
         other = copy(self)
-        other._catalogue = self._catalogue.restocked(stock)
-        other._forget("on_sale", "_available", "_selling")
-        return other
+        other._proposals = proposals
+        return other._follow(self.policy)
 
     def warm(self) -> Self:
         """Fit or restore every task now, so that no later question waits for it."""
-        if some := self.shop.catalogue.ids.texts(range(min(2, len(self._catalogue)))):
-            for ask in (self.detect, self.complete, self.describe):
-                ask(some)
-            self.rank(items=some)
+        if len(some := np.flatnonzero(self.policy.permitted)[:2]):
+            for ask in (self.detect, self.complete, self.describe, partial(self.rank, None)):
+                ask(self.shop.catalogue.ids.texts(some))
         return self
 
     def save(self, folder: str | Path) -> None:
-        """Write the model into a folder, replacing an earlier one only once it is whole."""
-        with store.publish(folder) as draft:
-            self.write(draft)
-
-    def write(self, draft: store.Draft) -> None:
-        """Write the model as part of a larger result."""
-        draft.write_model(
-            {
-                "seed": self.seed,
-                "encoder": self._encoder.name,
-                "shop": store.shop_state(replace(self.shop, catalogue=self._catalogue)),
-                "found": None if self.shop.bundles else store.bundles_state(self.bundles),
-                "tasks": self._tasks.state(),
-            }
-        )
+        """Write the result into a folder, replacing an earlier one only once it is whole."""
+        self._ensure_list()
+        state = {
+            "seed": self.seed,
+            "encoder": self._encoder.name,
+            "shop": store.shop_state(self.shop),
+            "tasks": self._tasks.state(),
+        }
+        saving.save(self, state, Path(folder))
 
     @property
     def bundles(self) -> Sequence[Bundle]:
         """What `rank` chooses among."""
-        return self.shop.bundles or (self.discover() if self._found is None else self._found)
+        self._ensure_list()
+        return self.shop.bundles or self.listing.offered
 
     @cached_property
-    def on_sale(self) -> Mask:
-        return discovery.on_sale(self._catalogue, self.signals.orders)
+    def listing(self) -> BundleList:
+        proposals = self._proposals or Proposals(
+            orders=len(self.shop.orders), currency=self.shop.catalogue.currency
+        )
+        return BundleList(proposals, self.policy, self._describe)
+
+    @cached_property
+    def ranker(self) -> BlendedRanker:
+        return self._tasks.ranker if self.shop.bundles else self._tasks.ranker_of(self.bundles)
+
+    @property
+    def policy(self) -> Policy:
+        _ = self._tasks
+        return self._policy
 
     @property
     def signals(self) -> Signals:
@@ -212,12 +296,12 @@ class Bundler:
         return self._tasks.completer
 
     @property
-    def ranker(self) -> BlendedRanker:
-        return self._offer.ranker
-
-    @property
     def explainer(self) -> IntentExplainer:
         return self._tasks.explainer
+
+    @property
+    def ledger(self) -> discovery.Ledger:
+        return self._tasks.ledger
 
     @property
     def namer(self) -> Namer:
@@ -229,57 +313,69 @@ class Bundler:
             raise GoeswithError("This Bundler is not fitted yet: call fit(shop) first.")
         return self._fitted
 
-    @cached_property
-    def _offer(self) -> Offer:
-        return Offer(self._tasks, self.bundles, self.namer)
+    def _start(
+        self, shop: Shop, saved: State | None, proposals: Proposals | None, decisions: Decisions
+    ) -> Self:
+        self._saved, self._proposals = saved, proposals
+        self._use(Signals(shop, self._encoder, decisions.corrections))
+        return self._follow(Policy(self.signals, decisions))
 
-    @cached_property
-    def _available(self) -> Mask:
-        return self._catalogue.available
+    def _use(self, signals: Signals) -> None:
+        self._fitted, namer = Tasks(signals, self.seed, self._saved), self._own_namer
+        self._describe = lru_cache(DESCRIPTIONS_KEPT)(partial(_describe, self._fitted, namer))
+        if namer:
+            namer.fit(signals)
 
-    @cached_property
-    def _selling(self) -> Indices:
-        return np.flatnonzero(self.on_sale)
-
-    def _start(self, tasks: Tasks, found: Sequence[Bundle] | None) -> Self:
-        self._fitted, self._found = tasks, found
-        self._catalogue = tasks.signals.shop.catalogue
-        self._forget("_offer", "on_sale", "_available", "_selling")
-        if self._own_namer:
-            self._own_namer.fit(tasks.signals)
+    def _follow(self, policy: Policy) -> Self:
+        if (corrections := policy.decisions.corrections) != self.signals.types.corrections:
+            self._use(self.signals.corrected(corrections))
+            policy = replace(policy, signals=self.signals)
+        self._policy = policy
+        for derived in ("listing", "ranker"):
+            self.__dict__.pop(derived, None)
         return self
 
-    def _forget(self, *cached: str) -> None:
-        for name in cached:
-            self.__dict__.pop(name, None)
+    def _ensure_list(self) -> None:
+        if self._proposals is None and not self.shop.bundles:
+            self.discover()
+
+    def _policy_with(self, rules: GivenRules) -> Policy:
+        return self.policy if rules is None else self.policy.with_rules(Rules.of(rules))
 
     def _cart(self, items: Ids | None, at_least: int = 0) -> Indices:
         return arguments.cart(items, self.shop.catalogue.ids, at_least)
 
-    def _products_for(self, query: Query, candidates: Ids | None) -> Indices:
-        if candidates is not None:
-            given = arguments.numbers(candidates, self._catalogue.ids)
-            return given[self._available[given]]
-        # A cart that holds a product whose sales had stopped shows that such products are back.
-        if self.signals.orders.still_selling[query.items].all():
-            return self._selling
-        return np.flatnonzero(self._available)
+    def _own(self, items: Indices) -> Entry | None:
+        """The owner's bundle of just these products, if the reader may see it."""
+        if not self.policy.decisions.bundles:
+            return None
+        entry = self.listing.with_products(self.shop.catalogue.ids.texts(items))
+        seen = entry and entry.kept and (self.policy.offers(entry) or not self.policy.for_shoppers)
+        return self.policy.shown(entry) if entry and seen else None
 
     def _search_space(
-        self, rules: Rules | None, kept: Iterable[Ids], rejected: Iterable[Ids]
+        self, rules: GivenRules, kept: Iterable[Ids], rejected: Iterable[Ids]
     ) -> tuple[discovery.Scope, discovery.Shortlist]:
-        orders = self.signals.orders
-        scope = discovery.Scope.of(rules or Rules(), self._catalogue, orders)
-        settled = (arguments.known_sets(sets, self._catalogue.ids) for sets in (kept, rejected))
-        return scope, discovery.Shortlist(*settled)
+        policy = self._policy_with(rules)
+        own = (e.items for e in self.listing.entries() if e.kept and not e.unavailable)
+        sets = [*own, *kept], [*policy.settled, *rejected]
+        return (
+            discovery.Scope.of(policy.rules, policy.catalogue, self.signals.orders),
+            discovery.Shortlist(*(arguments.known_sets(s, policy.catalogue.ids) for s in sets)),
+        )
+
+
+def _describe(tasks: Tasks, namer: Namer | None, ids: frozenset[str]) -> tuple[Bundle, bool]:
+    items = arguments.numbers(ids, tasks.signals.shop.catalogue.ids)
+    return describe_all([items], tasks, namer or tasks.namer)[0], tasks.ledger.backs(items)
 
 
 def load(
     folder: str | Path, encoder: str | Path | None = None, namer: Namer | None = None
 ) -> Bundler:
-    """Open a saved model. Give `encoder` only if the one it was fitted with has moved."""
-    saved = store.read_model(folder)
-    model = Bundler(saved["seed"], encoder or saved["encoder"], namer)
-    signals = Signals(store.shop_from(saved["shop"]), model._encoder)
-    found = None if saved["found"] is None else store.bundles_from(saved["found"])
-    return model._start(Tasks(signals, model.seed, saved["tasks"]), found)
+    """Open a result with its decisions. Give `encoder` only if the one that it used has moved."""
+    saved = store.read(Path(folder))
+    origin = Origin.of(Path(folder), saved)
+    model = Bundler(saved.state["seed"], encoder or saved.state["encoder"], namer)
+    model.origin, model.stored = origin, origin.decisions
+    return model._start(origin.shop, saved.state["tasks"], origin.proposals, origin.decisions)

@@ -5,7 +5,9 @@ import sys
 
 def main() -> None:
     from goeswith.cli.app import app
+    from goeswith.cli.scratch import exit_on_signals
 
+    exit_on_signals()
     try:
         app(prog_name="goeswith")
     except Exception as error:

@@ -12,7 +12,7 @@ from goeswith.cli.terminal import note, print_json, print_table, say
 if TYPE_CHECKING:
     from goeswith.bundler import Bundler
     from goeswith.data import Bundle
-    from goeswith.review import Review
+    from goeswith.policy import Entry
 
 app = typer.Typer()
 
@@ -28,10 +28,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @app.command()
 def detect(folder: Folder, items: Items, as_json: AsJson = False) -> None:
     """Find the bundles within a cart."""
-    review = _open(folder)
-    model, bundles = review.model, review.detect(items)
+    model = _open(folder)
+    bundles = model.detect(items)
     if as_json:
-        print_json({"bundles": [asdict(entry.bundle) for entry in bundles]})
+        print_json({"bundles": [_fields(entry) for entry in bundles]})
     elif bundles:
         rows = [(b.name, b.intent, f"{b.confidence:.0%}", _members(b, model)) for b in bundles]
         print_table(["Bundle", "Intent", "Confidence", "Products"], rows)
@@ -48,8 +48,8 @@ def complete(
     as_json: AsJson = False,
 ) -> None:
     """Suggest products to add to a cart."""
-    review = _open(folder)
-    model, suggestions = review.model, review.complete(items or [], k, intent=intent)
+    model = _open(folder)
+    suggestions = model.complete(items or [], k, intent=intent)
     if as_json:
         print_json({"suggestions": [asdict(suggestion) for suggestion in suggestions]})
     elif suggestions:
@@ -68,12 +68,14 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """Rank the shop's bundles for a customer, a cart or both."""
-    review = _open(folder)
-    model, ranked = review.model, review.rank(customer, items, k)
+    model = _open(folder)
+    ranked = model.rank(customer, items, k)
     if customer is not None and model.shop.customers.find(customer) is None:
         note(f"The customer {customer!r} is unknown, so this ranking uses no history.")
     if as_json:
-        print_json({"bundles": [asdict(one) for one in ranked]})
+        print_json(
+            {"bundles": [vars(one) | {"bundle": _fields(model[one.bundle.id])} for one in ranked]}
+        )
     elif ranked:
         rows = [(r.bundle.name or r.bundle.id, _members(r.bundle, model), r.reason) for r in ranked]
         print_table(["Bundle", "Products", "Why"], rows)
@@ -84,7 +86,7 @@ def rank(
 @app.command()
 def explain(folder: Folder, items: Items, as_json: AsJson = False) -> None:
     """Say what a set of products is for, and why they belong together."""
-    explanation = _open(folder).model.explain(items)
+    explanation = _open(folder).explain(items)
     if as_json:
         print_json(asdict(explanation))
     else:
@@ -112,11 +114,14 @@ def name(
             say(one)
 
 
-def _open(folder: Path) -> "Review":
-    """The model as the service has it, with the owner's decisions and the latest stock."""
-    from goeswith.review import Review
+def _open(folder: Path) -> "Bundler":
+    from goeswith.bundler import load
 
-    return Review.open(folder)
+    return load(folder)
+
+
+def _fields(entry: "Entry") -> dict[str, object]:
+    return asdict(entry.bundle) | {"status": entry.status, "price": entry.to_json()["price"]}
 
 
 def _title(item: str, model: "Bundler") -> str:

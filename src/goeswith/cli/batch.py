@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from goeswith.cli.ask import Count, Folder
+from goeswith.cli.export import refuse_own_file
 from goeswith.cli.modelling import Cluster
 from goeswith.cli.terminal import note, progress
 
@@ -34,6 +35,7 @@ def products(folder: Folder, out: Out, k: Count = 10, cluster: Cluster = None) -
     from goeswith.batch import for_products
     from goeswith.review import Review
 
+    refuse_own_file(out, folder)
     _write(for_products(Review.open(folder), k), out, cluster)
 
 
@@ -49,7 +51,10 @@ def customers(
     column: Annotated[
         str | None, typer.Option(metavar="HEADER", help="The column of customer ids.")
     ] = None,
-    approved: Annotated[bool, typer.Option("--approved", help="Only approved bundles.")] = False,
+    approved: Annotated[
+        bool,
+        typer.Option("--approved/--preview", help="A preview also ranks proposed bundles."),
+    ] = True,
     cluster: Cluster = None,
 ) -> None:
     """Rank bundles for each customer in a file."""
@@ -59,6 +64,7 @@ def customers(
 
     if out.exists() and file.exists() and out.samefile(file):
         raise typer.BadParameter("--out must not be the file of customers.")
+    refuse_own_file(out, folder)
     review, ids = Review.open(folder), read_customer_ids(file, column)
     _write(for_customers(review, ids, k, approved), out, cluster)
     if unknown := sum(review.model.shop.customers.find(id_) is None for id_ in ids):
@@ -71,7 +77,7 @@ def customers(
 def _write(table: "Table", out: Path, cluster: str | None) -> None:
     from goeswith import workers
     from goeswith.batch import write_csv, write_parquet
-    from goeswith.export.replacing import replacing
+    from goeswith.store import replacing
 
     write = write_csv if out.suffix.lower() == ".csv" else write_parquet
     with progress() as step, workers.cluster(cluster), replacing(out) as file:

@@ -11,7 +11,7 @@ from goeswith.cli.terminal import print_table, progress, say
 
 if TYPE_CHECKING:
     from goeswith.data import Shop
-    from goeswith.review import Entry, Proposals
+    from goeswith.policy import Entry, Proposals
 
 app = typer.Typer()
 
@@ -29,44 +29,58 @@ def discover(
     products: reading.Products = None,
     bundles: reading.Bundles = None,
     bundle_orders: reading.BundleOrders = None,
-    top: Annotated[int, typer.Option(min=1, max=10_000, help="Bundles at most.")] = 50,
+    top: Annotated[
+        int | None, typer.Option(min=1, max=10_000, help="Bundles at most; 50 at first.")
+    ] = None,
     out: Out = DEFAULT_OUT,
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Shop rules, in a TOML file.")
     ] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Drop the folder's rules and reading options.")
+    ] = False,
     encoder: modelling.EncoderName = None,
     cluster: modelling.Cluster = None,
     llm_url: modelling.LanguageModelUrl = None,
     llm_model: modelling.LanguageModel = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="For what is random.")] = 0,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**31 - 1, help="For what is random.")
+    ] = None,
 ) -> None:
-    """Find bundles in an order export, and write a report."""
-    from goeswith import job, workers
-    from goeswith.bundler import Bundler
+    """Find bundles in an order export, and write a report.
+
+    A folder's files, rules and options last until you give them anew.
+    """
+    from goeswith import workers
     from goeswith.discovery import Rules
+    from goeswith.job import Job
 
     shop_rules = Rules.from_toml(rules) if rules else None
-    model = Bundler(seed, encoder, modelling.namer_from(llm_url, llm_model))
+    namer, job = modelling.namer_from(llm_url, llm_model), Job(out, forget=forget)
     with workers.cluster(cluster), progress() as step:
         step("Reading")
-        shop = read(orders, products, bundles, bundle_orders)
-        result = job.run(shop, out, model=model, top=top, rules=shop_rules, step=step)
+        shop = job.read(orders or None, products, bundles, bundle_orders, **read.keywords)
+        result = job.run(
+            shop, top=top, rules=shop_rules, seed=seed, encoder=encoder, namer=namer, step=step
+        )
     _print_result(shop, result, out)
+    in_force = {"Rules:  ": result.rules, "Options:": job.settings["reading"]}
+    for label, chosen in in_force.items():
+        if chosen:
+            say(f"{label} {', '.join(chosen)} (they last until changed, or dropped with --forget)")
 
 
 @app.command()
 def demo(out: Out = Path("goeswith-demo"), encoder: modelling.EncoderName = None) -> None:
     """Run `discover` on a small made-up shop."""
-    from goeswith import job
-    from goeswith.bundler import Bundler
     from goeswith.demo import NOTICE, write_shop
-    from goeswith.ingest import read
+    from goeswith.job import Job
 
-    model, files = Bundler(encoder=encoder), out / "made-up-shop"
+    job, files = Job(out), out / "made-up-shop"
     with progress() as step:
         step("Reading")
-        shop = read(*write_shop(files))
-        result = job.run(shop, out, model=model, step=step, notice=NOTICE)
+        shop = job.read(*write_shop(files))
+        result = job.run(shop, encoder=encoder, step=step, notice=NOTICE)
     _print_result(shop, result, out)
     say(f"Input:   {files}")
 

@@ -29,8 +29,8 @@ def export(
 ) -> None:
     """Write the approved bundles as drafts for a shop's platform, or as a plain file."""
     from goeswith import export as exports
-    from goeswith.export.replacing import replacing
     from goeswith.review import Review
+    from goeswith.store import replacing
 
     if to == "xlsx" and out is None and sys.stdout.isatty():
         raise typer.BadParameter("a workbook can't be shown here: name a file with --out.")
@@ -41,8 +41,19 @@ def export(
         sys.stdout.buffer.flush()
     else:
         path = out / result.file_name if out.is_dir() else out
+        refuse_own_file(path, folder)
         with replacing(path) as file:
             file.write(result.content)
         note(f"Wrote {path}.")
     for sentence in result.notes:
         note(sentence)
+
+
+def refuse_own_file(path: Path, folder: Path) -> None:
+    """Nothing is written over a part of this result, or of any other."""
+    from goeswith import report, store
+    from goeswith.data import InputError
+
+    for result in {folder, *filter(store.holds_result, path.resolve().parents[:2])}:
+        if report.is_part_of_result(path, result):
+            raise InputError(f"{path} is part of the result in {result}: name another file.")

@@ -1,17 +1,20 @@
-"""The options of every command that reads orders, and the call that turns them into a shop."""
+"""The options of every command that reads orders."""
 
 from collections.abc import Callable
 from functools import partial, wraps
-from inspect import Parameter, signature
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
+
+from goeswith.cli.scratch import private_scratch
 
 if TYPE_CHECKING:
     from goeswith.data import Shop
 
-Read = Callable[..., "Shop"]
+# `read`, whose `keywords` are the options that were chosen.
+Read: TypeAlias = "partial[Shop]"
 
 Orders = Annotated[
     list[Path] | None,
@@ -60,15 +63,14 @@ Encoding = Annotated[
     typer.Option(metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."),
 ]
 BasketLines = Annotated[
-    bool, typer.Option("--basket-lines", help="Each line is a basket, and there is no header.")
+    bool | None,
+    typer.Option(
+        "--basket-lines/--no-basket-lines", help="Each line is a basket, and there is no header."
+    ),
 ]
 
 
-def _read_shop(
-    orders: Orders = None,
-    products: Products = None,
-    bundles: Bundles = None,
-    bundle_orders: BundleOrders = None,
+def _chosen(
     *,
     columns: Columns = None,
     keep: Keep = None,
@@ -76,42 +78,33 @@ def _read_shop(
     dates: Dates = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
-    basket_lines: BasketLines = False,
-) -> "Shop":
-    from goeswith.data import InputError
+    basket_lines: BasketLines = None,
+) -> dict[str, Any]:
+    """The options that were given, as `read` takes them."""
+    given = {name: value for name, value in locals().items() if value not in (None, [], ())}
+    if columns:
+        from goeswith.job import parts_and_headers
+
+        given["columns"] = parts_and_headers(columns)
+    return given
+
+
+def _read(orders: list[Path] | None, *others: Any, **options: Any) -> "Shop":
     from goeswith.ingest import read
 
-    chosen = {}
-    for choice in columns or ():
-        part, equals, header = choice.partition("=")
-        if not equals:
-            raise InputError(f"--column takes PART=HEADER, as in order=Beleg, not {choice!r}.")
-        chosen[part.strip().lower()] = header.strip()
-    return read(
-        orders or None,
-        products,
-        bundles,
-        bundle_orders,
-        columns=chosen,
-        keep=keep or (),
-        drop=drop or (),
-        dates=dates,
-        decimal=decimal,
-        encoding=encoding,
-        basket_lines=basket_lines,
-    )
+    return read(orders or None, *others, **options)
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the reading options. Its first parameter gets a reader that applies them."""
-    parameters = signature(_read_shop).parameters.values()
-    options = [option for option in parameters if option.kind is Parameter.KEYWORD_ONLY]
+    options = signature(_chosen).parameters.values()
     shown = [*list(signature(command).parameters.values())[1:], *options]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        read = partial(_read_shop, **{option.name: given.pop(option.name) for option in options})
-        command(read, **given)
+        chosen = _chosen(**{option.name: given.pop(option.name) for option in options})
+        with private_scratch():
+            command(partial(_read, **chosen), **given)
 
     # Typer builds its options from these two.
     run.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]

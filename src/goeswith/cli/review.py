@@ -1,15 +1,17 @@
-"""Review from the command line: list, approve, reject, reopen and stock."""
+"""Review from the command line: list, approve, reject, reopen, stock and types."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from goeswith.cli import reading
 from goeswith.cli.ask import AsJson, Folder
 from goeswith.cli.terminal import note, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from goeswith.review import Entry, Status
+    from goeswith.policy import Entry, Status
 
 app = typer.Typer()
 
@@ -32,7 +34,7 @@ def list_bundles(
 
     review = Review.open(folder)
     entries = review.bundles(status) if status else review.bundles()
-    currency = review.run.proposals.currency
+    currency = review.model.shop.catalogue.currency
     if as_json:
         print_json({"bundles": [entry.to_json() for entry in entries]})
     elif entries:
@@ -71,22 +73,57 @@ def reopen(folder: Folder, bundles: Bundles) -> None:
 
 
 @app.command()
+@reading.with_options
 def stock(
+    read: reading.Read,
     folder: Folder,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A product export, or columns item and stock.")
     ],
 ) -> None:
     """Update products' stock without refitting. What has none is no longer suggested."""
+    from goeswith.bundler import load
     from goeswith.data import UnknownIdError
-    from goeswith.ingest import read_stock
-    from goeswith.review import Review
+    from goeswith.review import restock
+    from goeswith.review.settings import stock_in
 
-    units = read_stock(file)
-    unknown = Review.open(folder).restock(units)
+    model = load(folder)
+    units = stock_in(file, model, read.keywords)
+    unknown = restock(model, units)
     if unknown:
         note(str(UnknownIdError("product", unknown)))
     say(f"Updated the stock of {len(units) - len(unknown):,} of the file's {len(units):,} ids.")
+
+
+@app.command()
+def types(
+    folder: Folder,
+    corrections: Annotated[
+        Path | None,
+        typer.Option("--set", metavar="FILE", help="Corrections, in the columns item and type."),
+    ] = None,
+) -> None:
+    """Print each product's type as CSV, after taking any corrections."""
+    from goeswith.review import Review, correct_types
+    from goeswith.review.product_types import moves_in
+    from goeswith.web.sheets import csv_text
+
+    review = Review.open(folder)
+    if corrections:
+        correct_types(review.run, moves := moves_in(corrections, review.model))
+        note(f"Corrected {len(moves):,}. `goeswith discover --out {folder}` makes the list again.")
+        review = review.refreshed()
+    catalogue, known = review.model.shop.catalogue, review.model.signals.types
+    rows = [
+        (
+            id_,
+            catalogue.titles[item],
+            known.label(item),
+            known.source(item) if known.label(item) else "",
+        )
+        for item, id_ in enumerate(catalogue.ids)
+    ]
+    sys.stdout.buffer.write(csv_text(["item", "title", "type", "source"], rows).encode())
 
 
 def _decide(folder: Path, given: list[str], status: "Status") -> None:
@@ -106,4 +143,5 @@ def _decide(folder: Path, given: list[str], status: "Status") -> None:
 
 
 def _standing(entry: "Entry") -> str:
-    return ", ".join(filter(None, [entry.status, "idea" * entry.idea, entry.change]))
+    stale = "check its price" * entry.price_stale
+    return ", ".join(filter(None, [entry.status, "idea" * entry.idea, entry.change, stale]))

@@ -9,6 +9,7 @@ import typer
 
 from goeswith.cli.discover import DEFAULT_OUT
 from goeswith.cli.modelling import EncoderName
+from goeswith.cli.scratch import private_scratch
 from goeswith.cli.terminal import note
 
 app = typer.Typer()
@@ -62,4 +63,5 @@ def serve(
     desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if browser and desktop and sys.stderr.isatty():
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    server.run(application, listener)
+    with private_scratch():
+        server.run(application, listener)

@@ -2,6 +2,7 @@
 
 import calendar
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from math import inf
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data import Catalogue, Indices, InputError, Mask
+from goeswith.data import Catalogue, Indices, InputError, Mask, Shop
 
 MIN_SIZE, MAX_SIZE = 2, 5
 MAX_BYTES = 2**20
@@ -66,20 +67,55 @@ class Rules:
             given = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not a UTF-8 TOML file: {error}.") from None
+        return cls.of(given, str(path))
+
+    @classmethod
+    def of(cls, given: "Rules | Mapping[str, Any]", source: str = "The dict of rules") -> "Rules":
+        """Rules from their keys and values, as a file or a caller gives them."""
+        if isinstance(given, Rules):
+            return given
+        if not isinstance(given, Mapping):
+            raise InputError("Give the rules as a Rules or a dict; Rules.from_toml reads a file.")
         known = [field.name for field in fields(cls)]
-        for key in sorted(given.keys() - set(known)):
+        for key in sorted(map(str, given.keys() - set(known))):
             options = get_close_matches(key.lower(), known) or known
-            raise InputError(f"{path} has the unknown key {key!r}: use {' or '.join(options)}.")
+            raise InputError(f"{source} has the unknown key {key!r}: use {' or '.join(options)}.")
         return cls(**given)
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The rules that differ from the defaults."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        changed = {field.name: value for field, value in values if value != field.default}
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in changed.items()}
 
     @property
     def months(self) -> list[int]:
         return [_MONTHS[month.lower()] for month in self.season]
 
+    def check(self, shop: Shop, before: "Rules") -> None:
+        """Refuse a name that is new since `before` and that the shop does not have.
+
+        Passing over a misspelt name would let a banned product through. One that was right when it
+        was set stays, as its product may come back.
+        """
+        products = {*self.ban_products, *self.feature_products}
+        shop.catalogue.ids.numbers(
+            sorted(products - {*before.ban_products, *before.feature_products})
+        )
+        categories = {*self.ban_categories, *self.feature_categories}
+        for name in sorted(categories - {*before.ban_categories, *before.feature_categories}):
+            if not _matching(shop.catalogue, (), (name,)).any():
+                raise InputError(f"The rules name the category {name!r}, which no product has.")
+        if self.season and shop.orders.times is None:
+            raise InputError("The rules set a season, but the orders have no dates.")
+
+    def banned(self, catalogue: Catalogue) -> Mask:
+        return _matching(catalogue, self.ban_products, self.ban_categories)
+
     def allowed(self, catalogue: Catalogue) -> Mask:
         """The products that are neither banned nor short of stock."""
-        banned = _matching(catalogue, self.ban_products, self.ban_categories)
-        return ~banned & ~(catalogue.stock < self.min_stock)
+        return ~self.banned(catalogue) & ~(catalogue.stock < self.min_stock)
 
     def featured(self, catalogue: Catalogue) -> Mask:
         return _matching(catalogue, self.feature_products, self.feature_categories)
@@ -110,14 +146,11 @@ def _as_texts(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _matching(catalogue: Catalogue, products: tuple[str, ...], categories: tuple[str, ...]) -> Mask:
-    """A misspelt name is refused: passing over it would let a banned product through."""
     matched = np.zeros(len(catalogue), bool)
-    matched[catalogue.ids.numbers(products)] = True
+    matched[catalogue.ids.numbers(id_ for id_ in products if id_ in catalogue.ids)] = True
     for category in categories:
         wanted = _steps(category)
         paths = {path for path in set(catalogue.categories) if wanted in _steps(path)}
-        if not paths:
-            raise InputError(f"The rules name the category {category!r}, which no product has.")
         matched |= [path in paths for path in catalogue.categories]
     return matched
 

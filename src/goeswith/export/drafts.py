@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from goeswith.data import Catalogue, InputError, bundle_id
-from goeswith.review import Entry
+from goeswith.policy import Entry
 
 # WordPress runs [shortcodes], and its importer reads \n as a line break.
 _INERT = str.maketrans({"[": "&#91;", "\\": "&#92;"})
@@ -22,16 +22,18 @@ def not_yet_listed(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[list
     taken = {sku.upper() for sku in (*catalogue.ids, *variants, *(one.sku for one in listings))}
     # A handle ends in the same code as the SKU.
     taken |= {f"BUNDLE-{one.handle.rpartition('-')[2].upper()}" for one in listings}
-    new, notes = [], []
+    new: dict[str, Entry] = {}
+    notes = []
     for entry in bundles:
-        if sku_of(entry) in taken:
+        if twin := new.get(sku_of(entry)):
+            notes.append(f"{entry.name!r} is left out: {twin.name!r} has the same products.")
+        elif sku_of(entry) in taken:
             notes.append(f"{entry.name!r} is left out: there is already a product {sku_of(entry)}.")
         else:
-            new.append(entry)
-            taken.add(sku_of(entry))
+            new[sku_of(entry)] = entry
     if not new:
         raise InputError("Every approved bundle is already a product of the shop.")
-    return new, notes
+    return list(new.values()), notes
 
 
 def description(entry: Entry) -> str:

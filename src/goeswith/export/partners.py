@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from goeswith.data import Catalogue, InputError, Listing
-from goeswith.review import Entry
+from goeswith.policy import Entry
 
 
 def partners(
@@ -18,7 +18,7 @@ def partners(
     if not known:
         raise InputError(
             "This export changes existing products, so it must know them as they are now: give "
-            f"your {platform} products export with the orders (on the upload page, or --products)."
+            f"your {platform} products export as the products file."
         )
     linked: dict[Listing, list[Listing]] = {}
     passed_over: dict[str, None] = {}

@@ -5,9 +5,9 @@ import json
 from collections.abc import Sequence
 
 from goeswith.data import Catalogue
+from goeswith.policy import Entry, Proposals
+from goeswith.policy.proposals import FORMAT
 from goeswith.report.sheet import COLUMNS, sheet
-from goeswith.review import Entry, Proposals
-from goeswith.review.proposals import FORMAT
 
 
 def as_csv(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from goeswith.data import Catalogue, bundle_id
 from goeswith.export.drafts import description, not_yet_listed, sku_of
 from goeswith.export.partners import partners, require_changes
-from goeswith.review import Entry
+from goeswith.policy import Entry
 from goeswith.web.sheets import as_text, csv_text
 
 COMPLEMENTARY = (
@@ -68,7 +68,9 @@ def _draft(entry: Entry) -> dict[str, str]:
         "Option1 Value": "Default Title",
         "Variant SKU": sku_of(entry),
         "Variant Price": f"{price.suggested:.2f}" if price else "",
-        "Variant Compare At Price": f"{price.regular:.2f}" if price and price.saving > 0 else "",
+        "Variant Compare At Price": f"{price.regular:.2f}"
+        if price and (price.saving or 0) > 0
+        else "",
         "Variant Inventory Policy": "deny",
         "Variant Fulfillment Service": "manual",
         "Status": "draft",

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from goeswith.data import Catalogue, InputError
 from goeswith.export import plain, shopify, woocommerce
-from goeswith.review import Entry
+from goeswith.policy import Entry
 
 # A writer returns the file, and sentences on how to import it and what was left out.
 Writer: TypeAlias = Callable[[Sequence[Entry], Catalogue], tuple[bytes, list[str]]]
@@ -18,6 +18,7 @@ class Target:
     file_name: str
     write: Writer
     media_type: str = "text/csv; charset=utf-8"
+    for_sale: bool = True  # it goes to the shop, so it takes nothing that can't be sold
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,17 @@ TARGETS = {
     "woocommerce-cross-sells": Target(
         "WooCommerce cross-sells", "woocommerce-cross-sells.csv", woocommerce.cross_sells
     ),
-    "csv": Target("CSV", "approved-bundles.csv", plain.as_csv),
+    "csv": Target("CSV", "approved-bundles.csv", plain.as_csv, for_sale=False),
     "xlsx": Target(
         "Excel workbook",
         "approved-bundles.xlsx",
         plain.as_workbook,
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        for_sale=False,
     ),
-    "json": Target("JSON", "approved-bundles.json", plain.as_json, "application/json"),
+    "json": Target(
+        "JSON", "approved-bundles.json", plain.as_json, "application/json", for_sale=False
+    ),
 }
 
 
@@ -55,15 +59,22 @@ def export(to: str, bundles: Sequence[Entry], catalogue: Catalogue) -> Export:
     if to not in TARGETS:
         raise InputError(f"Can't export to {to!r}: choose from {', '.join(TARGETS)}.")
     if not bundles:
-        raise InputError(
-            "No bundle is approved yet: approve some on the page of `goeswith serve`, "
-            "or with `goeswith approve`."
-        )
+        raise InputError("No bundle is approved yet: approve some first.")
     target = TARGETS[to]
-    content, notes = target.write(bundles, catalogue)
-    notes += [
-        f"{entry.name!r} holds what is not on sale now: {', '.join(entry.unavailable)}."
+    left_out = [entry for entry in bundles if entry.unsellable and target.for_sale]
+    warnings = [
+        f"{entry.name!r} {'is left out, as it holds' if entry in left_out else 'holds'} "
+        f"{', '.join(f'{item} ({cause})' for item, cause in entry.causes.items())}."
         for entry in bundles
         if entry.unavailable
     ]
+    warnings += [
+        f"The parts of {entry.name!r} no longer cost what they did when you priced it."
+        for entry in bundles
+        if entry.price_stale
+    ]
+    if len(left_out) == len(bundles):
+        raise InputError(" ".join(["No approved bundle can be sold now.", *warnings]))
+    content, notes = target.write([entry for entry in bundles if entry not in left_out], catalogue)
+    notes += warnings
     return Export(content, target.file_name, target.media_type, notes)

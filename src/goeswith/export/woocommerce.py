@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from goeswith.data import Catalogue, InputError, Listing
 from goeswith.export.drafts import description, not_yet_listed, sku_of
 from goeswith.export.partners import partners, require_changes
-from goeswith.review import Entry
+from goeswith.policy import Entry
 from goeswith.web.sheets import csv_text
 
 DRAFT = -1
@@ -57,7 +57,7 @@ def cross_sells(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, 
         if product.linked is None:
             raise InputError(
                 "The products file has no Cross-sells column, so this export could wipe out the "
-                "present ones: export your products with all columns, and run discover again."
+                "present ones: export your products with all columns, and give that file."
             )
         present = product.linked
         new = [_reference(o) for o in others if {o.sku, f"id:{o.handle}"}.isdisjoint(present)]

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 
+from goeswith.policy import Entry, Proposals
 from goeswith.report.relations import panels
-from goeswith.review import Entry, Proposals
 from goeswith.signals import Signals
-from goeswith.web.pages import environment
+from goeswith.web.pages import day, environment
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,9 @@ def summary(entries: Sequence[Entry], signals: Signals) -> Summary:
             holding[rows] = True
             lines = orders.lines_of(rows)
             paid[lines[(orders.baskets.indices[lines] == items[:, None]).any(axis=0)]] = True
-    ends = orders.times[[0, -1]].tolist() if orders.times is not None and len(orders) else []
+    ends = map(str, orders.times[[0, -1]]) if orders.times is not None and len(orders) else iter(())
     return Summary(
-        period=" to ".join(dict.fromkeys(map(_day, ends))),
+        period=" to ".join(dict.fromkeys(map(day, ends))),
         products=len({item for entry in entries for item in entry.items}),
         orders=int(holding.sum()),
         revenue=None
@@ -44,8 +43,8 @@ def summary(entries: Sequence[Entry], signals: Signals) -> Summary:
 def page(proposals: Proposals, signals: Signals) -> str:
     """One self-contained file."""
     entries = [*proposals.bundles, *proposals.ideas]
-    bundles = [entry for entry in entries if not entry.idea]
-    ideas = [entry for entry in entries if entry.idea]
+    bundles = [entry for entry in entries if not entry.among_ideas]
+    ideas = [entry for entry in entries if entry.among_ideas]
     return (
         environment("goeswith.report")
         .get_template("report.html")
@@ -58,7 +57,3 @@ def page(proposals: Proposals, signals: Signals) -> str:
             panels=panels(bundles or ideas, signals),
         )
     )
-
-
-def _day(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"

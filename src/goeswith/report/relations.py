@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from goeswith.data import Floats, incidence
-from goeswith.review import Entry, Product
+from goeswith.policy import Entry, Product
 from goeswith.signals import Signals
 
 MOST_BUNDLES = 60

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from goeswith.review import Entry, Proposals
+from goeswith.policy import Entry, Proposals
 from goeswith.web.sheets import csv_text
 
 COLUMNS: dict[str, Callable[[Entry], object]] = {
@@ -10,7 +10,7 @@ COLUMNS: dict[str, Callable[[Entry], object]] = {
     "name": lambda entry: entry.name,
     "intent": lambda entry: entry.intent,
     "kind": lambda entry: entry.kind,
-    "list": lambda entry: "idea" if entry.idea else "bundle",
+    "list": lambda entry: "idea" if entry.among_ideas else "bundle",
     "status": lambda entry: entry.status,
     "change": lambda entry: entry.change,
     "items": lambda entry: " | ".join(entry.items),
@@ -25,6 +25,7 @@ COLUMNS: dict[str, Callable[[Entry], object]] = {
     "regular_price": lambda entry: entry.price and entry.price.regular,
     "suggested_price": lambda entry: entry.price and entry.price.suggested,
     "break_even": lambda entry: entry.price and entry.price.break_even,
+    "seasonal": lambda entry: "yes" if entry.evidence.seasonal else "no",
 }
 
 

@@ -1,27 +1,8 @@
-"""What the owner makes of the proposed bundles, and the list that results."""
+"""The owner's side of a result folder: reading its list, and changing what is decided."""
 
-from goeswith.review.appraiser import product
-from goeswith.review.decisions import ConflictError, Decisions
 from goeswith.review.editing import Edit, create, edit
-from goeswith.review.entry import Entry, Product, Status, Trend
-from goeswith.review.proposals import Proposals
-from goeswith.review.renewal import renew
+from goeswith.review.product_types import correct_types
 from goeswith.review.review import Review
-from goeswith.review.run import Run
+from goeswith.review.settings import restock, set_rules
 
-__all__ = [
-    "ConflictError",
-    "Decisions",
-    "Edit",
-    "Entry",
-    "Product",
-    "Proposals",
-    "Review",
-    "Run",
-    "Status",
-    "Trend",
-    "create",
-    "edit",
-    "product",
-    "renew",
-]
+__all__ = ["Edit", "Review", "correct_types", "create", "edit", "restock", "set_rules"]

@@ -8,7 +8,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from goeswith.bundler import Bundler
 from goeswith.data import InputError
+from goeswith.review import Review
 from goeswith.web.keys import holds_key, keep_key
 from goeswith.web.pages import environment
 
@@ -33,6 +35,11 @@ def is_owner(request: Request) -> bool:
     return not request.scope.get("guest")
 
 
+def model_for(request: Request, review: Review) -> Bundler:
+    """The storefront key is public, so whoever sends it is a shopper."""
+    return review.model if is_owner(request) else review.storefront
+
+
 @dataclass(frozen=True)
 class Access:
     app: ASGIApp
@@ -55,8 +62,9 @@ class Access:
             return None
         if call.startswith("GET ") and not call.startswith("GET /v1/"):
             page = environment("goeswith.service", "goeswith.report").get_template("key.html")
-            wrong = "key" in request.query_params
-            return keep_key(request, self.keys.owner) or HTMLResponse(page.render(wrong=wrong), 401)
+            query = [pair for pair in request.query_params.multi_items() if pair[0] != "key"]
+            asking = page.render(wrong="key" in request.query_params, query=query)
+            return keep_key(request, self.keys.owner) or HTMLResponse(asking, 401)
         if storefront:
             return JSONResponse({"detail": "The storefront key can't do this."}, 403)
         detail = "Send a valid key, as `Authorization: Bearer KEY`."

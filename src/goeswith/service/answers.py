@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from goeswith.bundler import Bundler
 from goeswith.data import Evidence, Kind
-from goeswith.review import Entry, Product, Status, Trend
+from goeswith.policy import Entry, Product, Status, Trend
+from goeswith.policy.entry import Cause
 
 Unknown = Annotated[list[str], Field(description="The ids sent that this shop does not have.")]
 
@@ -20,12 +22,12 @@ class Problem(Answer):
 
 
 class Price(Answer):
-    regular: float
-    """The products' current prices, added up."""
+    regular: float | None
+    """The products' current prices, added up. Null if one has none."""
     suggested: float
     """The bundle's price: the owner's own, if they set one."""
-    saving: float
-    discount: float
+    saving: float | None
+    discount: float | None
     cost: float | None = None
     floor: float | None = None
     """The lowest price that keeps the minimum margin."""
@@ -44,26 +46,26 @@ class Bundle(Answer):
     items: list[Product]
     status: Status
     price: Price | None
-    """Null if a product has no price. The storefront key sees no costs or sales in it."""
+    """Null if it has none. The storefront key sees no costs or sales in it."""
     own_price: bool
+    price_stale: bool
+    """Its parts no longer cost what they did when it was approved or priced."""
     evidence: Evidence | None
     """Null for the storefront key."""
     idea: bool
     """Too few orders back it."""
+    kept: bool
+    """You approved, edited or built it, so later runs keep it."""
     trend: Trend | None
     unavailable: list[str]
     """Its products that are no longer on sale."""
+    causes: dict[str, Cause]
+    """Why each of those is not."""
     revision: int
 
     @staticmethod
-    def fields_of(entry: Entry, owner: bool) -> dict[str, Any]:
-        """The storefront key is public, so it is not shown the shop's books."""
-        fields = entry.to_json()
-        if owner:
-            return fields
-        shown = ("regular", "suggested", "saving", "discount")
-        price = fields["price"] and {name: fields["price"][name] for name in shown}
-        return fields | {"price": price, "evidence": None, "trend": None}
+    def fields_of(entry: Entry, model: Bundler) -> dict[str, Any]:
+        return entry.to_json() | ({"evidence": None} if model.policy.for_shoppers else {})
 
 
 class Bundles(Answer):
@@ -117,6 +119,15 @@ class Named(Answer):
 
 class Products(Answer):
     products: list[Product]
+
+
+class ProductType(Answer):
+    name: str
+    products: int
+
+
+class Types(Answer):
+    types: list[ProductType]
 
 
 class Restocked(Answer):

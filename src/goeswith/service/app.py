@@ -6,12 +6,23 @@ from contextlib import asynccontextmanager
 from threading import Event, Thread
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 
 from goeswith.data import InputError
-from goeswith.service import answers, bundles, pages, questions, reference, uploads
+from goeswith.policy import ConflictError
+from goeswith.service import (
+    answers,
+    bundles,
+    pages,
+    product_types,
+    questions,
+    reference,
+    settings,
+    uploads,
+)
 from goeswith.service.access import Access, Keys
 from goeswith.service.live import Folder, Live
 from goeswith.web.server import new_app
@@ -48,7 +59,8 @@ def create_app(
         title="goeswith",
         any_host=bool(keys.owner),
         origins=origins,
-        body_limits={uploads.PATH: uploads.MAX_BYTES, "/v1/stock": MAX_STOCK_BYTES},
+        body_limits=dict.fromkeys([uploads.PATH, settings.STOCK_PATH], uploads.MAX_BYTES)
+        | {"/v1/stock": MAX_STOCK_BYTES},
         middleware=[cors, Middleware(Access, keys, origins)] if keys.owner else [],
         lifespan=watching,
         responses={"4XX": {"model": answers.Problem, "description": "Refused, with the reason."}},
@@ -57,12 +69,16 @@ def create_app(
         strict_content_type=False,
     )
     app.state.live, app.state.uploads = live, uploads.Uploads(live, encoder)
-    for part in (questions, bundles, uploads, pages, reference):
+    for part in (questions, bundles, settings, product_types, uploads, pages, reference):
         app.include_router(part.router)
+
+    @app.exception_handler(ConflictError)
+    async def conflict(request: Request, error: ConflictError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 409)
 
     @app.get("/health", response_model=answers.Health, tags=["The service"])
     def health(live: Folder) -> Any:
         """Whether the service is up, and which result it answers from. It needs no key."""
-        return {"status": "ok", "result": live.review().run.stamp if live.ready else None}
+        return {"status": "ok", "result": live.stamp}
 
     return app

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from goeswith.bundler.arguments import MAX_CART, MAX_INTENT
-from goeswith.review import Status
+from goeswith.discovery import Rules
+from goeswith.policy import Status
 from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
 
 MAX_K = 1000
@@ -60,7 +61,7 @@ class Rank(Body):
     k: Count = 10
     candidates: Candidates = None
     approved_only: bool = False
-    """Leave out bundles that are only proposed. Those that the shop supplied stay."""
+    """Only approved and supplied bundles, with reasons for shoppers, as the storefront key gets."""
 
 
 class Name(Items):
@@ -73,8 +74,10 @@ class Choices(Body):
     """Null goes back to the suggested name."""
     intent: str | None = Field(None, min_length=1, max_length=MAX_TEXT["intent"])
     """Null goes back to the suggested intent."""
-    price: float | None = Field(None, ge=0.01, le=MAX_AMOUNT)
-    """Null goes back to the suggested price, as does a change of products."""
+    price: Annotated[float, Field(le=MAX_AMOUNT)] | Annotated[str, Field(max_length=20)] | None = (
+        None
+    )
+    """A number, or text such as "9,99". Null goes back to the suggested price."""
 
 
 class NewBundle(Choices):
@@ -89,6 +92,33 @@ class Change(Choices):
     remove: Members = Field(default_factory=list, description="Products to take out.")
     revision: int | None = Field(None, ge=0)
     """The revision you last saw. If a field you send has changed since, the answer is 409."""
+
+
+Names = Annotated[list[Id], Field(default_factory=list, max_length=MAX_CANDIDATES)]
+
+
+class ShopRules(Body):
+    """The keys of a rules file. One that is left out has its default."""
+
+    ban_products: Names
+    ban_categories: Names
+    feature_products: Names
+    feature_categories: Names
+    min_stock: float = Rules.min_stock
+    min_size: int = Rules.min_size
+    max_size: int = Rules.max_size
+    min_price: float = Rules.min_price
+    max_price: float | None = None
+    season: Names
+    discount: float = Rules.discount
+    min_margin: float = Rules.min_margin
+
+
+class TypeChanges(Body):
+    move: dict[str, str] = Field(default_factory=dict)
+    """A type's name by product id. An empty name takes an earlier move back."""
+    rename: dict[str, str] = Field(default_factory=dict, max_length=100)
+    """New names by present name. The name of another type merges the two."""
 
 
 class Stock(Body):

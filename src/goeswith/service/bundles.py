@@ -1,13 +1,14 @@
-"""The list over HTTP: reading it, deciding on it, and keeping its stock fresh."""
+"""The list over HTTP: reading it, and deciding on it."""
 
 from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request
 
 from goeswith.data import UnknownIdError
-from goeswith.review import ConflictError, Edit, Status, create, edit
+from goeswith.policy import Status
+from goeswith.review import Edit, create, edit
 from goeswith.service import answers, asked
-from goeswith.service.access import is_owner
+from goeswith.service.access import is_owner, model_for
 from goeswith.service.live import Folder, Latest
 
 router = APIRouter(prefix="/v1", tags=["The list"])
@@ -17,23 +18,21 @@ BundleId = Annotated[str, Path(alias="id")]
 
 @router.get("/bundles", response_model=answers.Bundles)
 def list_bundles(review: Latest, request: Request, status: Status | None = None) -> Any:
-    """Every bundle and idea. The storefront key sees only those that may be offered."""
-    owner = is_owner(request)
+    """Every bundle and idea. The storefront key sees only approved bundles that are on sale."""
+    model = model_for(request, review)
     lists: dict[str, list[Any]] = {"bundles": [], "ideas": []}
-    for entry in review.bundles() if owner else review.offered:
+    for entry in review.bundles() if is_owner(request) else model.listing.offered:
         if status in (None, entry.status):
-            place = "ideas" if review.is_mere_idea(entry) else "bundles"
-            lists[place].append(answers.Bundle.fields_of(entry, owner))
+            place = "ideas" if entry.among_ideas else "bundles"
+            lists[place].append(answers.Bundle.fields_of(model[entry.id], model))
     return lists
 
 
 @router.get("/bundles/{id:path}", response_model=answers.Bundle)
 def get_bundle(id_: BundleId, review: Latest, request: Request) -> Any:
     """One bundle."""
-    owner = is_owner(request)
-    if not (owner or id_ in review.candidates or any(e.id == id_ for e in review.offered)):
-        raise UnknownIdError("bundle", [id_])
-    return answers.Bundle.fields_of(review[id_], owner)
+    model = model_for(request, review)
+    return answers.Bundle.fields_of(model[id_], model)
 
 
 @router.patch("/bundles/{id:path}", response_model=answers.Bundle)
@@ -44,8 +43,6 @@ def change_bundle(id_: BundleId, body: asked.Change, review: Latest, live: Folde
         raise UnknownIdError("bundle", [id_])
     try:
         edit(review.run, [id_], change, body.revision)
-    except ConflictError as error:
-        raise HTTPException(409, str(error)) from None
     except UnknownIdError as error:  # of a product: the bundle itself is there
         raise HTTPException(422, str(error)) from None
     return live.after_write()[id_].to_json()
@@ -53,7 +50,7 @@ def change_bundle(id_: BundleId, body: asked.Change, review: Latest, live: Folde
 
 @router.post("/bundles", response_model=answers.Bundle, status_code=201)
 def add_bundle(body: asked.NewBundle, review: Latest, live: Folder) -> Any:
-    """Add a bundle of your own. If one has these products already, that one is changed."""
+    """Add a bundle of your own. A proposed one with these products becomes yours."""
     change = cast(Edit, body.model_dump(exclude_unset=True, exclude={"items"}))
     id_ = create(review.run, body.items, change)
     return live.after_write()[id_].to_json()
@@ -65,11 +62,3 @@ def find_products(
 ) -> Any:
     """Up to 12 products on sale whose id and title hold every word, best-sellers first."""
     return {"products": review.find_products(q)}
-
-
-@router.post("/stock", response_model=answers.Restocked)
-def update_stock(body: asked.Stock, review: Latest, live: Folder) -> Any:
-    """Set products' stock, without refitting. What has none is not suggested from then on."""
-    unknown = review.restock(body.stock)
-    live.after_write()
-    return {"updated": len(body.stock) - len(unknown), "unknown": unknown}

@@ -8,8 +8,10 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from goeswith import store
+from goeswith.bundler import Bundler, load
 from goeswith.data import GoeswithError
-from goeswith.review import Decisions, Review, Run
+from goeswith.policy import DecisionLog
+from goeswith.review import Review
 
 WATCH_SECONDS = 0.5
 
@@ -21,7 +23,7 @@ class Live:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._run: Run | None = None
+        self._run: Bundler | None = None
         self._snapshot: tuple[object, Review] | None = None
         self._loading, self._reading = Lock(), Lock()
         self._writes = 0
@@ -31,13 +33,16 @@ class Live:
     def ready(self) -> bool:
         return self._run is not None
 
+    @property
+    def stamp(self) -> str | None:
+        """Names the result that is in service."""
+        return self._run.origin.stamp if self._run and self._run.origin else None
+
     def load(self) -> None:
         """Switch to the folder's result if it is a new one, once that is ready to answer."""
         with self._loading:
-            if not self._run or self._run.stamp != store.stamp(self.folder):
-                run = Run.open(self.folder)
-                run.model.warm()
-                self._run = run
+            if self.stamp != store.stamp(self.folder):
+                self._run = load(self.folder).warm()
 
     def follow(self) -> None:
         """Like `load`, but a result that can't be opened leaves the last good one in service."""
@@ -57,9 +62,14 @@ class Live:
         with self._reading:
             if not (run := self._run):
                 raise HTTPException(409, "There is no result yet: upload an export first.")
-            state = run.stamp, Decisions.stamp(self.folder), self._writes
+            state = run, DecisionLog.stamp(self.folder), self._writes
             if not self._snapshot or self._snapshot[0] != state:
-                self._snapshot = state, Review.of(run)
+                # Going on from the last snapshot keeps what was made ready for corrected types.
+                same = self._snapshot and self._snapshot[1].run.origin is run.origin
+                self._snapshot = (
+                    state,
+                    Review(self._snapshot[1].run if self._snapshot and same else run),
+                )
             return self._snapshot[1]
 
     def after_write(self) -> Review:

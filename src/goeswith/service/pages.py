@@ -7,7 +7,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from goeswith import export, report
 from goeswith.data import InputError, UnknownIdError
-from goeswith.review import Product, Review, product
+from goeswith.job import DEFAULT_TOP
+from goeswith.policy import DecisionLog, Product, product
+from goeswith.review import Review
 from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
 from goeswith.service import asked, uploads
 from goeswith.service.live import Folder, Latest
@@ -24,7 +26,8 @@ BundleId = Annotated[str, Query(alias="id")]
 def render(request: Request, template: str, **context: Any) -> HTMLResponse:
     page = environment("goeswith.service", "goeswith.report").get_template(template)
     if review := context.get("review"):
-        context |= {"proposals": review.run.proposals, "currency": review.run.proposals.currency}
+        proposals = review.model.listing.now()
+        context |= {"proposals": proposals, "currency": proposals.currency}
     ready = request.app.state.live.ready
     return HTMLResponse(page.render(path=request.url.path, ready=ready, **context))
 
@@ -40,7 +43,10 @@ def home(request: Request, live: Folder) -> HTMLResponse:
 
 @router.get(uploads.PATH)
 def upload_page(request: Request, live: Folder) -> HTMLResponse:
-    return render(request, "upload.html", folder=live.folder.resolve(), uploads=uploads)
+    with DecisionLog.open(live.folder) as log:
+        settings = log.decisions().settings
+    kept = {"options": settings.get("reading", {}), "top": settings.get("top", DEFAULT_TOP)}
+    return render(request, "upload.html", folder=live.folder.resolve(), uploads=uploads, **kept)
 
 
 @router.get("/card")
@@ -80,6 +86,8 @@ def build(
             entry = review.build(items, size, intent)
         except InputError as error:
             problem = str(error)
+    elif "size" in request.query_params:
+        problem = problem or "Say what it is for, or choose a product to start from."
     catalogue = review.model.shop.catalogue
     chosen = [product(catalogue, item) for item in items]
     context = {"chosen": chosen, "intent": intent, "size": size, "entry": entry, "problem": problem}
@@ -97,7 +105,7 @@ def cart(request: Request, review: Latest, items: Chosen) -> HTMLResponse:
         chosen=[product(review.model.shop.catalogue, item) for item in items],
         detected=review.detect(items),
         suggestions=_suggestions(review, items),
-        ranked=[(review.entry_of(one.bundle), one.reason) for one in review.rank(items=items, k=3)],
+        ranked=[(one.bundle, one.reason) for one in review.rank(items=items, k=3)],
     )
 
 
@@ -125,7 +133,7 @@ def download(target: str, review: Latest) -> Response:
 @router.get("/report.html")
 def current_report(review: Latest) -> HTMLResponse:
     """The report as the list stands now, without what was rejected."""
-    page = report.page(review.as_proposals(), review.model.signals)
+    page = report.page(review.model.listing.now(), review.model.signals)
     return HTMLResponse(page, headers=_attachment("report.html"))
 
 

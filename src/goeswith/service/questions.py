@@ -8,17 +8,17 @@ from fastapi import APIRouter, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 
 from goeswith.service import answers, asked
-from goeswith.service.access import is_owner
+from goeswith.service.access import is_owner, model_for
 from goeswith.service.live import Folder
 
 router = APIRouter(prefix="/v1", tags=["Questions"])
 
 
 @router.post("/complete", response_model=answers.Completed)
-async def complete(body: asked.Complete, live: Folder) -> Any:
+async def complete(body: asked.Complete, live: Folder, request: Request) -> Any:
     """Products to add to a cart, best first. An empty cart gets best-sellers."""
-    review = live.review()
-    catalogue = review.model.shop.catalogue
+    model = model_for(request, live.review())
+    catalogue = model.shop.catalogue
     items, unknown = _split(body.items, catalogue.ids)
     candidates = None
     if body.candidates is not None:
@@ -26,7 +26,7 @@ async def complete(body: asked.Complete, live: Folder) -> Any:
         unknown += [id_ for id_ in more if id_ not in body.items]
     # Best-sellers would pass for an answer about products of which nothing is known.
     lost = body.items and not items
-    ask = partial(review.complete, items, body.k, candidates, body.intent)
+    ask = partial(model.complete, items, body.k, candidates, body.intent)
     # Going to a thread takes longer than answering, unless an intent has to be encoded.
     found = await run_in_threadpool(ask) if body.intent else [] if lost else ask()
     titles = map(catalogue.label, catalogue.ids.numbers(one.item for one in found))
@@ -36,12 +36,12 @@ async def complete(body: asked.Complete, live: Folder) -> Any:
 
 @router.post("/detect", response_model=answers.Detected)
 def detect(body: asked.Items, live: Folder, request: Request) -> Any:
-    """The bundles within a cart, likeliest first. One that is on the list comes as it is there."""
-    review = live.review()
-    items, unknown = _split(body.items, review.model.shop.catalogue.ids)
+    """The bundles within a cart: your own first, then the likeliest others."""
+    model = model_for(request, live.review())
+    items, unknown = _split(body.items, model.shop.catalogue.ids)
     bundles = [
-        answers.Bundle.fields_of(entry, is_owner(request)) | {"confidence": entry.confidence}
-        for entry in review.detect(items)
+        answers.Bundle.fields_of(entry, model) | {"confidence": entry.confidence}
+        for entry in model.detect(items)
     ]
     return {"bundles": bundles, "unknown": unknown}
 
@@ -52,36 +52,35 @@ def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
     if body.customer is not None and not is_owner(request):
         raise HTTPException(403, "The storefront key can't use a customer's history.")
     review = live.review()
-    shop = review.model.shop
-    items, unknown = _split(body.items or (), shop.catalogue.ids)
-    candidates = body.candidates
-    unknown += _split(candidates or (), review)[1]
-    if body.customer is not None and shop.customers.find(body.customer) is None:
+    model = review.storefront if body.approved_only else model_for(request, review)
+    items, unknown = _split(body.items or (), model.shop.catalogue.ids)
+    candidates = None
+    if body.candidates is not None:
+        candidates, more = _split(body.candidates, review)
+        unknown += more
+    if body.customer is not None and model.shop.customers.find(body.customer) is None:
         unknown.append(body.customer)
-    if body.approved_only and not shop.bundles:
-        pool = review.candidates if candidates is None else candidates
-        candidates = [id_ for id_ in pool if review.status(id_) == "approved"]
+    reader = model_for(request, review)
     bundles = [
-        vars(one)
-        | {"bundle": answers.Bundle.fields_of(review.entry_of(one.bundle), is_owner(request))}
-        for one in review.rank(body.customer, items, body.k, candidates)
+        vars(one) | {"bundle": answers.Bundle.fields_of(reader[one.bundle.id], reader)}
+        for one in model.rank(body.customer, items, body.k, candidates)
     ]
     return {"bundles": bundles, "unknown": unknown}
 
 
 @router.post("/explain", response_model=answers.Explained)
-def explain(body: asked.Items, live: Folder) -> Any:
+def explain(body: asked.Items, live: Folder, request: Request) -> Any:
     """What a set of products is for, and why they belong together; empty if none is known."""
-    model = live.review().model
+    model = model_for(request, live.review())
     items, unknown = _split(body.items, model.shop.catalogue.ids)
     explanation = vars(model.explain(items)) if items else {"intent": "", "reason": ""}
     return explanation | {"unknown": unknown}
 
 
 @router.post("/name", response_model=answers.Named)
-def name(body: asked.Name, live: Folder) -> Any:
+def name(body: asked.Name, live: Folder, request: Request) -> Any:
     """Names for a set of products, best first."""
-    model = live.review().model
+    model = model_for(request, live.review())
     items, unknown = _split(body.items, model.shop.catalogue.ids)
     return {"names": model.name(items, body.n) if items else [], "unknown": unknown}
 

@@ -24,19 +24,26 @@ def description(request: Request) -> dict[str, Any]:
 @router.get("/docs")
 def docs(request: Request, live: Folder) -> HTMLResponse:
     """The examples use the shop's own first bundle, if the reader may see it."""
-    offered = live.review().offered if live.ready and is_owner(request) else []
+    offered = live.review().model.listing.offered if live.ready and is_owner(request) else []
     items = list(offered[0].items) if offered else ["SKU-1", "SKU-2"]
     examples = {
         "complete": {"items": items[:1], "k": 3},
         "rank": {"items": items[:1], "k": 1},
+    }
+    # These change the folder, so their examples name nothing that it holds.
+    changing = {
         "change_bundle": {"status": "approved"},
-        "update_stock": {"stock": {items[0]: 25}},
+        "add_bundle": {"items": ["A PRODUCT ID", "ANOTHER"]},
+        "replace_rules": {"ban_products": ["A PRODUCT ID"]},
+        "change_types": {"move": {"A PRODUCT ID": "A type"}},
+        "update_stock": {"stock": {"A PRODUCT ID": 25}},
     }
     return render(
         request,
         "docs.html",
         spec=description(request),
-        example=lambda name: json.dumps(examples.get(name, {"items": items})),
+        example=lambda name: json.dumps((examples | changing).get(name, {"items": items})),
+        changing=changing,
         example_id=offered[0].id if offered else "ID",
         type_of=_type_of,
     )

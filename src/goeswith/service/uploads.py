@@ -1,28 +1,25 @@
 """The main job from an uploaded export, run in the background while the page follows it."""
 
 import logging
-import re
-import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock, Thread
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, HTTPException, Request, UploadFile
 from pydantic import BaseModel, Field
 
-from goeswith import job
-from goeswith.bundler import Bundler
-from goeswith.data import GoeswithError, InputError, Shop
+from goeswith.data import GoeswithError
 from goeswith.discovery import Rules
-from goeswith.ingest import read
+from goeswith.ingest import ColumnsError
 from goeswith.ingest.options import DateOrder, DecimalMark
+from goeswith.job import Job, parts_and_headers
+from goeswith.service.files import Copies
 from goeswith.service.live import Live
 
 PATH = "/upload"
 MAX_BYTES = 2**30
-MAX_TOP = 500
+MAX_TOP = 10_000
 
 log = logging.getLogger(__name__)
 router = APIRouter(include_in_schema=False)
@@ -34,7 +31,7 @@ class Upload(BaseModel):
     orders: list[UploadFile] = Field(default_factory=list)
     products: UploadFile | None = None
     rules: UploadFile | None = None
-    top: int = Field(50, ge=1, le=MAX_TOP)
+    top: int | None = Field(None, ge=1, le=MAX_TOP)
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     encoding: str | None = None
@@ -42,6 +39,13 @@ class Upload(BaseModel):
     columns: str = ""  # PART=HEADER, one a line
     keep: str = ""  # one product a line
     drop: str = ""
+    all_options: bool = False  # the page shows the folder's options, so an empty one is cleared
+
+    def options(self) -> dict[str, Any]:
+        options = self.model_dump(include={"dates", "decimal", "encoding", "basket_lines"})
+        options |= {"keep": _lines(self.keep), "drop": _lines(self.drop)}
+        options["columns"] = parts_and_headers(_lines(self.columns))
+        return {name: value for name, value in options.items() if value}
 
 
 @dataclass
@@ -49,51 +53,8 @@ class Progress:
     state: Literal["idle", "running", "done", "failed"] = "idle"
     steps: list[str] = field(default_factory=list)
     error: str = ""
-
-
-class Files:
-    """Private copies of the uploaded files. `read` deletes them: they name customers."""
-
-    def __init__(self, upload: Upload) -> None:
-        self._upload, self._scratch = upload, TemporaryDirectory(prefix="goeswith-")
-        self._folders: list[Path] = []
-        self._orders = [self._copy(file) for file in upload.orders]
-        self._products = self._copy(upload.products) if upload.products else None
-        self._rules = self._copy(upload.rules) if upload.rules else None
-
-    def read(self) -> tuple[Shop, Rules | None]:
-        upload = self._upload
-        columns = (line.partition("=") for line in _lines(upload.columns))
-        try:
-            rules = Rules.from_toml(self._rules) if self._rules else None
-            return read(
-                self._orders or None,
-                self._products,
-                columns={part.strip().lower(): header.strip() for part, _, header in columns},
-                keep=_lines(upload.keep),
-                drop=_lines(upload.drop),
-                dates=upload.dates,
-                decimal=upload.decimal,
-                encoding=upload.encoding,
-                basket_lines=upload.basket_lines,
-            ), rules
-        except GoeswithError as error:
-            folders = "|".join(f"{re.escape(str(folder))}[/\\\\]" for folder in self._folders)
-            raise InputError(re.sub(folders, "", str(error))) from None
-        finally:
-            self._scratch.cleanup()
-
-    def _copy(self, file: UploadFile) -> Path:
-        """The name is kept in a harmless form: it tells the format, and the report shows it."""
-        folder = Path(self._scratch.name, str(len(self._folders)))
-        folder.mkdir()
-        self._folders.append(folder)
-        path = folder / (
-            re.sub(r"[^\w.() -]", "_", file.filename or "")[-60:].strip(". ") or "file"
-        )
-        with path.open("wb") as copy:
-            shutil.copyfileobj(file.file, copy)
-        return path
+    options: list[str] = field(default_factory=list)  # the fields that would settle the error
+    table: dict[str, Any] | None = None  # the one whose columns are unclear, with its first rows
 
 
 class Uploads:
@@ -108,21 +69,41 @@ class Uploads:
         with self._starting:
             if self.progress.state == "running":
                 raise HTTPException(409, "Another export is being worked on: wait for it to end.")
-            files = Files(upload)
+            copies = Copies()
+            orders = [copies.add(file) for file in upload.orders]
+            others = [
+                copies.add(file) if file else None for file in (upload.products, upload.rules)
+            ]
             self.progress = Progress("running", ["Reading"])
-            Thread(target=self._run, args=(files, upload.top), daemon=True).start()
+            Thread(target=self._run, args=(upload, copies, orders, *others), daemon=True).start()
 
-    def _run(self, files: Files, top: int) -> None:
+    def _run(
+        self,
+        upload: Upload,
+        copies: Copies,
+        orders: list[Path],
+        products: Path | None,
+        rules_file: Path | None,
+    ) -> None:
         progress = self.progress
         try:
-            shop, rules = files.read()
-            # Newer orders go on with the encoder that the folder was made with.
-            used = self._live.review().model.signals.titles.encoder if self._live.ready else None
-            model, step = Bundler(encoder=self._encoder or used), progress.steps.append
-            job.run(shop, self._live.folder, model=model, top=top, rules=rules, step=step)
+            with copies.reading():
+                job = Job(self._live.folder)
+                rules = Rules.from_toml(rules_file) if rules_file else None
+                options, kept = upload.options(), job.settings.get("reading", {})
+                if upload.all_options:
+                    # Columns that were left as they stood are still only remembered.
+                    same = kept.get("columns") == options.get("columns") is not None
+                    job.settings["reading"] = {"columns": options.pop("columns")} if same else {}
+                shop = job.read(orders or None, products, **options)
+            step = progress.steps.append
+            job.run(shop, top=upload.top, rules=rules, encoder=self._encoder, step=step)
             self._live.load()
         except (GoeswithError, OSError) as error:
-            progress.error = str(error)
+            progress.error, progress.options = str(error), list(getattr(error, "options", ()))
+            if isinstance(error, ColumnsError):
+                shown = ("table", "headers", "rows", "parts", "guess")
+                progress.table = {name: getattr(error, name) for name in shown}
         except Exception:
             log.exception("The job failed.")
             progress.error = "Something went wrong in goeswith itself: the terminal says what."
@@ -131,7 +112,8 @@ class Uploads:
 
 @router.post(PATH, status_code=202)
 def start_job(upload: Annotated[Upload, Form()], request: Request) -> Progress:
-    if not upload.orders and not upload.products:
+    """With no file, the list is made again from what the folder holds."""
+    if not (upload.orders or upload.products or request.app.state.live.ready):
         raise HTTPException(422, "Choose an orders file, a products file, or both.")
     request.app.state.uploads.start(upload)
     return job_progress(request)
@@ -139,7 +121,12 @@ def start_job(upload: Annotated[Upload, Form()], request: Request) -> Progress:
 
 @router.get(f"{PATH}/progress")
 def job_progress(request: Request) -> Progress:
-    return request.app.state.uploads.progress
+    """A file's first rows may name customers, so they are handed over once, and not kept."""
+    progress = request.app.state.uploads.progress
+    now = replace(progress)
+    if now.state == "failed":
+        progress.table = None
+    return now
 
 
 def _lines(text: str) -> list[str]:

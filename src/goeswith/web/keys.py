@@ -23,7 +23,8 @@ def keep_key(request: Request, key: str) -> RedirectResponse | None:
     given = request.query_params.get("key", "")
     if not (key and secrets.compare_digest(given.encode(), key.encode())):
         return None
-    response = RedirectResponse(request.url.path, 303)
+    rest = request.url.remove_query_params("key").query
+    response = RedirectResponse(f"{request.url.path}?{rest}" if rest else request.url.path, 303)
     response.set_cookie(_cookie(request), key, httponly=True, secure=request.url.scheme == "https")
     return response
 

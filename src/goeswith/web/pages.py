@@ -27,6 +27,11 @@ def month(label: str) -> str:
     return f"{calendar.month_abbr[int(number)]} {year}"
 
 
+def day(time: str) -> str:
+    """The day of a time such as 2025-03-04T10:00 in words: 4 Mar 2025."""
+    return f"{int(time[8:10])} {month(time[:7])}"
+
+
 def season(months: Sequence[str]) -> str:
     """Months such as Jan, Nov and Dec as a span, Nov to Jan, if they make just one."""
     year = calendar.month_abbr[1:]
@@ -65,6 +70,7 @@ def environment(*packages: str) -> Environment:
     pages.filters.update(
         digest=digest,
         money=money,
+        day=day,
         month=month,
         season=season,
         counted=counted,

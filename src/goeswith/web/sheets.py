@@ -15,6 +15,11 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def from_text(cell: str) -> str:
+    """The cell without the apostrophe that `as_text` gave it."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """The table as CSV, with None as an empty cell. Write it with `newline=""`, or as bytes."""
     text = io.StringIO()

@@ -1,11 +1,13 @@
 // Searches, filters and sorts the cards by their data attributes.
 const form = document.getElementById("filters");
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f'’‘`´ʼ]/g, "").toLowerCase();
+// What is left of a word is in both its singular and its plural.
+const stem = (word) => word.replace(/(?<=...)(ies|ves|es|fe|s|y)$/, "");
 const places = new Map();
 
 function apply() {
   const { text, sort, ...facets } = Object.fromEntries(new FormData(form));
-  const words = plain(text).split(/\s+/);
+  const words = plain(text).split(/\s+/).map(stem);
   const matches = ({ dataset }) =>
     words.every((word) => plain(dataset.text).includes(word)) &&
     Object.entries(facets).every(([name, value]) => !value || dataset[name].includes(value));

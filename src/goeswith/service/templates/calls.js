@@ -12,7 +12,7 @@ window.service = {
     });
     if (response.ok) return response;
     const { detail } = await response.json().catch(() => ({}));
-    throw new Error(detail ?? `goeswith answered with error ${response.status}.`);
+    throw new Error(detail ?? `goeswith answered with error ${response.status}.`, { cause: response.status });
   },
 
   /** A piece of the page, as the service draws it. */
@@ -26,7 +26,8 @@ window.service = {
   /** Show a sentence in the alert nearest to the person's attention; "" clears it. */
   tell(sentence) {
     const alert = document.querySelector("dialog[open] [role=alert], form [role=alert]");
-    (alert ?? document.getElementById("problem")).textContent = sentence;
+    const shown = Object.assign(alert ?? document.getElementById("problem"), { textContent: sentence });
+    if (sentence) shown.scrollIntoView({ block: "center" });
   },
 };
 

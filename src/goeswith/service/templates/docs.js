@@ -8,6 +8,7 @@ document.addEventListener("submit", async (event) => {
     const response = await fetch(form.elements.path.value, {
       method: form.dataset.method,
       headers: { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) },
+      credentials: "omit", // or an empty key would act as the signed-in owner
       body: form.elements.body?.value,
     });
     shown.textContent = `${response.status}\n${JSON.stringify(await response.json(), null, 2)}`;

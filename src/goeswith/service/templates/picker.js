@@ -14,9 +14,9 @@ async function search(box) {
   box.closest(".picker").querySelector(".matches").replaceChildren(...(words ? matches : []));
 }
 
-document.addEventListener("input", ({ target }) => target.id === "picker" && search(target));
+document.addEventListener("input", ({ target }) => target.matches(".picker input") && search(target));
 document.addEventListener("keydown", async (event) => {
-  if (event.target.id !== "picker" || event.key !== "Enter") return;
+  if (!event.target.matches(".picker input") || event.key !== "Enter") return;
   event.preventDefault();
   await search(event.target);
   event.target.closest(".picker").querySelector("[data-pick]")?.click();

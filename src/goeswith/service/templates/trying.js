@@ -3,7 +3,14 @@ const form = document.getElementById("trying");
 
 form.addEventListener("change", ({ target }) => target.name === "item" && form.submit());
 
-document.addEventListener("click", async ({ target }) => {
+// Going back must show the products of the address, and not the changes that led away from it.
+addEventListener("pageshow", () => {
+  for (const added of form.querySelectorAll("[type=hidden]")) added.remove();
+  for (const box of form.querySelectorAll("[type=checkbox]")) box.checked = true;
+});
+
+document.addEventListener("click", async ({ target, detail }) => {
+  if (detail > 1) return;
   const { pick, create } = target.closest("button")?.dataset ?? {};
   if (pick) {
     const field = { type: "hidden", name: "item", value: pick };

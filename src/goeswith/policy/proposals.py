@@ -1,16 +1,14 @@
 """What one run of `discover` proposed."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from goeswith.bundler.backtest import Backtest
-from goeswith.discovery import Rules
-from goeswith.review.entry import Entry
-from goeswith.store.folder import damaged, too_new
+from goeswith import store
+from goeswith.policy.entry import Entry
 
-FILE = "bundles.json"
 FORMAT = 1
 _LISTS = ("bundles", "ideas", "dropped")
 
@@ -22,27 +20,26 @@ class Proposals:
     dropped: Sequence[Entry] = ()  # on the previous list, undecided, and not on this one
     note: str = ""  # why the list is empty or short
     notice: str = ""  # a banner for every page
-    backtest: Backtest | None = None
+    backtest: Mapping[str, Any] | None = None
     orders: int = 0
     currency: str = ""
-    discount: float = Rules.discount
-    min_margin: float = Rules.min_margin
+    rules: Mapping[str, Any] = field(default_factory=dict)  # those that differ from the defaults
     revision: int = 0  # of the latest decision that the run knew of
 
-    def dumps(self) -> str:
+    def dumps(self) -> bytes:
         lists = {name: [entry.to_json() for entry in getattr(self, name)] for name in _LISTS}
-        return json.dumps({"format": FORMAT} | vars(self) | lists, indent=1, allow_nan=False) + "\n"
+        text = json.dumps({"format": FORMAT} | vars(self) | lists, indent=1, allow_nan=False)
+        return f"{text}\n".encode()
 
     @classmethod
-    def read(cls, folder: Path, stamp: str) -> "Proposals | None":
-        """The copy kept beside a model, which nobody moves or edits; None for a bare model."""
+    def loads(cls, text: bytes, folder: Path) -> "Proposals":
         try:
-            saved = json.loads((folder / stamp / FILE).read_bytes())
+            saved = json.loads(text)
             if saved.pop("format") <= FORMAT:
+                # A result of format 1 kept these two of its rules.
+                terms = {n: saved.pop(n) for n in ("discount", "min_margin") if n in saved}
                 lists = {name: [*map(Entry.from_json, saved[name])] for name in _LISTS}
-                return cls(**saved | lists)
-        except FileNotFoundError:
-            return None
+                return cls(**{"rules": terms} | saved | lists)
         except (ValueError, KeyError, TypeError):
-            raise damaged(folder) from None
-        raise too_new(folder)
+            raise store.damaged(folder) from None
+        raise store.too_new(folder)

@@ -1,0 +1,72 @@
+"""What has changed since a folder's previous list: what is new, fading or dropped."""
+
+from dataclasses import replace
+
+from goeswith import discovery
+from goeswith.policy import Entry, Policy, Proposals, Trend
+from goeswith.signals import Signals
+
+RECENT_SHARE = 0.2
+# Fewer expected orders than these could halve, or vanish, by chance.
+FEWEST_TO_HALVE, FEWEST_TO_VANISH = 6, 3
+
+
+def marked(
+    new: Proposals, previous: Proposals, policy: Policy, ledger: discovery.Ledger
+) -> Proposals:
+    """The new list with each bundle's trend and its test on newer orders, and what it dropped."""
+    decided, entries = policy.decisions.bundles, [*new.bundles, *new.ideas]
+    earlier = [policy.entry(entry, entry.idea) for entry in (*previous.bundles, *previous.ideas)]
+    by_id = {entry.id: entry for entry in earlier}
+    by_name = {entry.name: entry for entry in earlier}
+    by_product: dict[str, list[Entry]] = {}
+    for entry in earlier:
+        for item in entry.items:
+            by_product.setdefault(item, []).append(entry)
+
+    def forerunner(entry: Entry) -> Entry | None:
+        """To the owner, a bundle with a product more or less is the same one."""
+        sharing = (other for item in entry.items for other in by_product.get(item, ()))
+        alike = (other for other in sharing if discovery.resembles(entry.items, other.items))
+        return by_id.get(entry.id) or next(alike, None) or by_name.get(entry.name)
+
+    def with_trend(entry: Entry, before: Entry | None) -> Entry:
+        trend: Trend | None = None
+        if before is None and entry.id not in decided:
+            trend = "new"
+        elif "gone" not in entry.causes.values() and _fading(
+            policy.signals, entry, before, previous.orders
+        ):
+            trend = "fading"
+        if before and before.items == entry.items and "gone" not in entry.causes.values():
+            items = policy.catalogue.ids.numbers(entry.items)
+            entry = replace(entry, evidence=ledger.evidence(items, before.evidence.chosen_at))
+        return replace(entry, trend=trend)
+
+    was = {entry.id: forerunner(entry) for entry in entries}
+    continued = {*decided, *(before.id for before in was.values() if before)}
+    return replace(
+        new,
+        bundles=[with_trend(entry, was[entry.id]) for entry in new.bundles],
+        ideas=[with_trend(entry, was[entry.id]) for entry in new.ideas],
+        dropped=[
+            with_trend(entry, entry)
+            for entry in earlier[: len(previous.bundles)]
+            if entry.id not in continued
+        ],
+    )
+
+
+def _fading(signals: Signals, entry: Entry, before: Entry | None, orders_before: int) -> bool:
+    """Compare the latest orders with earlier ones: those of this export, or of the previous one."""
+    orders = signals.shop.orders
+    rows = signals.orders.holding(signals.shop.catalogue.ids.numbers(entry.items))
+    split = 0 if orders.times is None else int(len(orders) * (1 - RECENT_SHARE))
+    earlier = int(rows.searchsorted(split))
+    usual = earlier / max(split, 1)
+    if before and before.items == entry.items:
+        if not len(rows) and (before.trend == "fading" or before.evidence.orders > 0):
+            return not before.idea or before.trend == "fading"
+        usual = max(usual, before.evidence.orders / max(orders_before, 1))
+    expected, recent = usual * (len(orders) - split), len(rows) - earlier
+    return recent < expected / 2 and expected >= (FEWEST_TO_HALVE if recent else FEWEST_TO_VANISH)

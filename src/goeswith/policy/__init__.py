@@ -1,0 +1,22 @@
+"""What may be shown, to whom and at what price. Every page, call, command and file asks here."""
+
+from goeswith.policy.decisions import ConflictError, Decision, Decisions, agreed
+from goeswith.policy.entry import Entry, Product, Status, Trend, product
+from goeswith.policy.log import DecisionLog
+from goeswith.policy.policy import Policy
+from goeswith.policy.proposals import Proposals
+
+__all__ = [
+    "ConflictError",
+    "Decision",
+    "DecisionLog",
+    "Decisions",
+    "Entry",
+    "Policy",
+    "Product",
+    "Proposals",
+    "Status",
+    "Trend",
+    "agreed",
+    "product",
+]

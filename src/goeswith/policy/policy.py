@@ -1,0 +1,214 @@
+"""The one place that says what may be shown, to whom and at what price."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from goeswith import discovery, pricing
+from goeswith.completion import Suggestion
+from goeswith.data import Bundle, Catalogue, Evidence, Indices, InputError, Mask
+from goeswith.discovery import Rules
+from goeswith.policy.decisions import Decision, Decisions
+from goeswith.policy.entry import Cause, Entry, Product, product
+from goeswith.pricing import Price
+from goeswith.ranking import Recommendation
+from goeswith.signals import Signals
+
+Answer = TypeVar("Answer", Suggestion, Recommendation)
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """The owner's rules, decisions and stock updates, applied to one shop."""
+
+    signals: Signals
+    decisions: Decisions
+    for_shoppers: bool = False
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**self.decisions.settings.get("rules", {}))
+
+    def with_rules(self, rules: Rules) -> "Policy":
+        rules.check(self.signals.shop, self.rules)
+        settings = {**self.decisions.settings, "rules": rules.chosen}
+        return replace(self, decisions=replace(self.decisions, settings=settings))
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """With the latest stock."""
+        catalogue = self.signals.shop.catalogue
+        stock = {id_: units for id_, units in self.decisions.stock.items() if id_ in catalogue.ids}
+        return catalogue.restocked(stock) if stock else catalogue
+
+    @cached_property
+    def permitted(self) -> Mask:
+        """The products that are not known to be unlisted, sold out or against the rules."""
+        return self.catalogue.available & self.rules.allowed(self.catalogue)
+
+    @cached_property
+    def on_sale(self) -> Mask:
+        """The permitted products that have not stopped selling: all that may be suggested."""
+        return self.permitted & discovery.on_sale(self.catalogue, self.signals.orders)
+
+    def products_for(self, cart: Indices, among: Indices | None = None) -> Indices:
+        """What may be added to a cart. Whoever names candidates vouches that they still sell."""
+        allowed = self._on_sale if among is None else among[self.permitted[among]]
+        barred = self.barred(self.catalogue.ids.texts(cart)) if self._rejected else ()
+        return np.setdiff1d(allowed, self.catalogue.ids.numbers(barred)) if barred else allowed
+
+    def barred(self, cart: Iterable[str]) -> set[str]:
+        """The products that would turn this cart into a rejected bundle."""
+        held = frozenset(cart)
+        larger = (other for other in self._rejected if len(other) == len(held) + 1)
+        return {item for other in larger if held < other for item in other - held} - self._gone
+
+    def refused_in(self, items: Collection[str]) -> set[str]:
+        """The products by which a set is much like rejected ones, and so not to be suggested."""
+        alike = (other for other in self._rejected if discovery.resembles(items, other))
+        return {item for other in alike for item in other if item in items}
+
+    @cached_property
+    def settled(self) -> list[frozenset[str]]:
+        """The sets not to propose again. An edited bundle keeps the id of its first products."""
+        made = (d for d in self.decisions.bundles.values() if d.kept or d.status == "rejected")
+        return [items for decision in made for items in self.sets_of(decision)]
+
+    def sets_of(self, decision: Decision) -> tuple[frozenset[str], frozenset[str]]:
+        """The products that a bundle was first proposed with, and those that it has now."""
+        return self.own_ids(decision.values["first"]), self.own_ids(decision.current["products"])
+
+    def own_ids(self, items: Iterable[str]) -> frozenset[str]:
+        """A variant, or a product whose id has changed, goes by today's id."""
+        ids = self.catalogue.ids
+        return frozenset(ids[ids.numbers([item])[0]] if item in ids else item for item in items)
+
+    def lists(self, entry: Entry) -> bool:
+        """Whether a proposal that nobody has decided on may stay on the list."""
+        if {"banned", "gone"} & set(entry.causes.values()) or self.refused_in(entry.items):
+            return False
+        return self.rules.fits(self.catalogue.ids.numbers(entry.items), self.catalogue)
+
+    def offers(self, entry: Entry) -> bool:
+        """Whether a bundle on the list may be ranked or detected."""
+        if entry.unavailable or entry.status == "rejected":
+            return False
+        return entry.status == "approved" or not (self.for_shoppers or entry.idea)
+
+    def entry(
+        self, bundle: Bundle, idea: bool = False, titles: Mapping[str, str] | None = None
+    ) -> Entry:
+        """A bundle with today's titles, price and stock, as if nobody had decided on it.
+
+        `titles` names products that have left the shop.
+        """
+        catalogue, listed = self.catalogue, bundle if isinstance(bundle, Entry) else None
+        titles = titles or {one.id: one.title for one in (listed.products if listed else ())}
+        products = dict.fromkeys(
+            product(catalogue, id_) if id_ in catalogue.ids else Product(id_, titles.get(id_, id_))
+            for id_ in bundle.items
+        )
+        items = tuple(one.id for one in products)
+        causes = {item: cause for item in items if (cause := self.cause(item))}
+        price = None
+        if "gone" not in causes.values():
+            terms = self.rules.discount, self.rules.min_margin
+            numbers = catalogue.ids.numbers(items)
+            price = pricing.price(numbers, catalogue, bundle.evidence.orders, *terms)
+        return Entry(
+            **{f.name: getattr(bundle, f.name) for f in fields(Bundle) if f.name != "items"},
+            items=items,
+            products=tuple(products),
+            price=price,
+            idea=idea,
+            trend=listed.trend if listed else None,
+            causes=causes,
+        )
+
+    def decided(self, entry: Entry, decision: Decision) -> Entry:
+        """The entry under the owner's words and price, which only they move."""
+        chosen, price = decision.current, entry.price
+        agreed = chosen.get("agreed") if decision.priced else None
+        regular = price.regular if price else None
+        if amount := chosen.get("price") or (agreed and agreed["price"]):
+            price = replace(price or Price(suggested=amount), suggested=amount)
+        elif agreed and price:  # approved before it had a price, so no discount is approved
+            price = replace(price, suggested=regular or price.suggested)
+        return replace(
+            entry,
+            name=chosen["name"],
+            intent=chosen["intent"],
+            price=price,
+            own_price="price" in chosen,
+            price_stale=bool(agreed and regular and agreed["regular"] != regular),
+            status=decision.status,
+            kept=decision.kept,
+            revision=decision.revision,
+        )
+
+    def shown(self, entry: Entry) -> Entry:
+        """The entry as its reader may see it. Shoppers see nothing of the shop's books."""
+        if not self.for_shoppers:
+            return entry
+        price = entry.price if entry.status == "approved" else None
+        saving = price.saving if price else None
+        return replace(
+            entry,
+            reason="Cheaper together." if saving and saving > 0 else "Sold as a set.",
+            evidence=Evidence(),
+            price=price and Price(regular=price.regular, suggested=price.suggested),
+            own_price=False,
+            price_stale=False,
+            idea=False,
+            trend=None,
+            causes={},
+        )
+
+    def worded(self, answer: Answer) -> Answer:
+        """The answer with the reason that is meant for its reader."""
+        return replace(answer, reason=answer.shopper_reason) if self.for_shoppers else answer
+
+    def require_permitted(self, items: Indices) -> None:
+        for item in items[~self.permitted[items]]:
+            title, cause = self.catalogue.label(item), self.cause(self.catalogue.ids[item])
+            raise InputError(f"{title} can't be in a bundle: it is marked “{cause}”.")
+
+    def cause(self, item: str) -> Cause | None:
+        """Why a product may not be offered, if it may not."""
+        catalogue = self.catalogue
+        if item not in catalogue.ids:
+            return "gone"
+        (number,) = catalogue.ids.numbers([item])
+        if self.on_sale[number]:
+            return None
+        causes: dict[Cause, bool] = {
+            "banned": self._banned[number],
+            "unlisted": not catalogue.listed[number],
+            "sold out": catalogue.stock[number] <= 0,
+            "low stock": not self.permitted[number],
+        }
+        return next((cause for cause, holds in causes.items() if holds), "stopped selling")
+
+    @cached_property
+    def _on_sale(self) -> Indices:
+        return np.flatnonzero(self.on_sale)
+
+    @cached_property
+    def _banned(self) -> Mask:
+        return self.rules.banned(self.catalogue)
+
+    @cached_property
+    def _rejected(self) -> set[frozenset[str]]:
+        """The rejected sets, but for one that the owner has since made their own."""
+        decisions = self.decisions.bundles.values()
+        rejected = {s for d in decisions if d.status == "rejected" for s in self.sets_of(d)}
+        return rejected - {self.sets_of(d)[1] for d in decisions if d.kept}
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        return {
+            item for items in self._rejected for item in items if item not in self.catalogue.ids
+        }
