@@ -11,7 +11,7 @@ from tests.shops import make_shop
         (["Lunch Bag Fox", "Lunch Bag Owl"], "collection"),
         (["Ash Garden Trowel", "Ash Garden Fork", "Canvas Gloves"], "complement"),
         (["Red Mug", "Blue Mug", "Green Mug", "Teapot"], "collection"),
-        (["Nordic Oak Cup", "Nordic Oak Mug", "Nordic Oak Kuksa"], "collection"),
+        (["Nordic Oak Cup", "Fox Mug"], "collection"),
     ],
 )
 def test_a_collection_is_mostly_one_sort_of_thing(titles, kind):

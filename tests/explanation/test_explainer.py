@@ -34,11 +34,10 @@ class TestIntentExplainer(ExplainerContract):
         (["Pine Christmas Wreath", "Pine Christmas Garland"], "decorating for Christmas"),
         (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
         (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "having a choice of sugar"),
-        (["Ivory Umbrella", "Ivory Mug"], "collecting matching ivory pieces"),
-        (["Orchard Umbrella", "Orchard Mug"], "collecting the Orchard range"),
-        (["Claw Hammer", "Jasmine Rice"], "buying hammers and jasmine rice"),
-        (["Catan", "Ticket to Ride"], "buying Catan and Ticket to Ride"),
-        (["", ""], "buying these products together"),
+        (["Orchard Umbrella", "Orchard Mug"], "collecting matching Orchard pieces"),
+        (["Claw Hammer", "Lipstick"], "pairing the hammer with the lipstick"),
+        (["Catan", "Ticket to Ride"], "pairing Catan with Ticket to Ride"),
+        (["", ""], "putting a set together"),
     ],
 )
 def test_intents_without_labels(titles, intent):
@@ -49,20 +48,31 @@ def test_one_product_that_does_not_fit_rules_a_use_out():
     assert "tea" not in explained(["Teapot", "Milk Jug", "Claw Hammer"]).intent.split()
 
 
-def test_a_shared_category_is_the_intent_of_untitled_products():
-    found = explained(["", ""], categories=["Home > Bath > Taps", "Home > Bath > Tiles"])
-    assert found.intent == "shopping for bath"
+def test_untitled_products_are_known_by_their_types():
+    assert explained(["", ""], types=["FLOUR", "YEAST"]).intent == "baking at home"
+    peppers = explained(["", ""], types=["PEPPERS RED BELL", "PEPPERS GREEN BELL"])
+    assert peppers.intent == "having a choice of peppers"
 
 
-def test_the_encoder_places_a_product_that_the_lexicon_lacks(minilm):
-    explainer = fitted(["Campfire Bellows", "Dome Tent"], encoder=minilm)
-    assert explainer.intent(np.arange(2)) == "going camping"
+@pytest.mark.parametrize(
+    ("dishes", "intent"),
+    [
+        ([0, 1], "having veal gulyas with plain flatbread"),
+        ([2, 3], "having house mixed grill with house bread"),
+        ([1, 4], "having plain flatbread with plain langos"),
+    ],
+)
+def test_a_dish_is_not_its_ingredient_nor_its_adjective_a_range(dishes, intent):
+    menu = ["Gulyas - Veal", "Plain Flatbread", "House Mixed Grill", "House Bread", "Plain Langos"]
+    found = fitted([*menu, "Cola"], [["5", "1"]] * 50).explain(np.array(dishes))
+    assert sorted(found.intent.split()) == sorted(intent.split())
+    assert "share" not in found.reason
 
 
 @pytest.mark.parametrize(
     ("baskets", "ending"),
     [
-        ([], "judging by their titles alone."),
+        ([], "judging by the catalogue alone."),
         ([["0", "1"], ["2"]], "though no order has all three yet."),
         ([["0", "1", "2"], ["0"]], "though only 1 order has all three."),
         ([["0", "1", "2"]] * 4 + [["3"]] * 9, "and 4 orders have all three."),
@@ -81,7 +91,7 @@ def test_the_reason_says_what_the_orders_hold(baskets, ending):
 def test_the_reason_claims_no_link_between_unrelated_titles():
     titles = ["Claw Hammer", "Lipstick"]
     assert "no clear link" in explained(titles).reason
-    bought = explained(titles, [["0", "1"]] * 3)
+    bought = fitted([*titles, "Mop"], [["0", "1"]] * 3 + [["2"]] * 9).explain(np.arange(2))
     assert bought.reason == "The hammer and lipstick were bought together in 3 orders."
 
 

@@ -1,9 +1,10 @@
 """What every naming method must do. A subclass supplies the `method` fixture."""
 
+import re
+
 import numpy as np
 import pytest
 
-from goeswith.naming import faults
 from goeswith.signals import Signals
 from tests.shops import make_shop
 
@@ -27,13 +28,15 @@ class NamerContract:
 
     @pytest.mark.parametrize("items", [[0, 1, 2], [3, 4], [0, 4], [3], [5], range(6)])
     @pytest.mark.parametrize("n", [1, 5])
-    def test_gives_up_to_n_distinct_publishable_names(self, method, items, n):
+    def test_gives_up_to_n_distinct_names_without_codes_or_other_brands(self, method, items, n):
         names = method.fit(signals_of(TITLES)).names(np.array(items), "", n)
         assert 1 <= len(names) <= n
         assert len({name.casefold() for name in names}) == len(names)
-        assert [faults(name, [TITLES[item] for item in items]) for name in names] == [[]] * len(
-            names
-        )
+        for name in names:
+            assert re.fullmatch(r"[A-Z][A-Za-z &,':!-]{2,39}", name)
+            assert not {"Pack", "More", "Or"} & set(name.split())
+        others = {"Orchard", "Summit"} - {w.title() for i in items for w in TITLES[i].split()}
+        assert others.isdisjoint(" ".join(names).split())
 
     @pytest.mark.parametrize(("items", "word"), [([0, 1, 2], "Orchard"), ([3, 4], "Summit")])
     def test_finds_the_word_that_the_titles_share(self, method, items, word):

@@ -5,9 +5,7 @@ from goeswith.naming import faults
 TITLES = ["ORCHARD ORGANIC TEA 250G", "Orchard Teapot OR-1182", "Men's Mug, Pack of 6"]
 
 
-@pytest.mark.parametrize(
-    "name", ["Orchard Tea Party Set", "Teapot, Tea & Mug Trio", "Mugs & More", "Tea Time!"]
-)
+@pytest.mark.parametrize("name", ["Orchard Tea Party Set", "Teapot, Tea & Mug Trio", "Tea Time!"])
 def test_good_names_pass(name):
     assert faults(name, TITLES) == []
 
@@ -27,6 +25,7 @@ def test_good_names_pass(name):
         ("Mug & Mugs", "repeats a word"),
         ("Orchard Set for", "ends mid-phrase"),
         ("Orchard Teapot Set", "names only some of the products"),
+        ("Mugs & More", "nothing supports 'more'"),
         ("Men's Tea Set", "nothing supports 'men'"),
         ("Luxury Tea Set", "nothing supports 'luxury'"),
         ("Orchard Duo", "nothing supports 'duo'"),

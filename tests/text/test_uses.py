@@ -38,6 +38,6 @@ def test_a_cue_makes_any_product_count_but_a_hint_only_an_extra():
 
 def test_some_uses_take_several_sorts():
     assert intent_of("Lager", "Crisps") == "having a drink and a snack"
-    assert intent_of("Lager", "Red Wine") == "stocking up on drinks"
+    assert intent_of("Lager", "Red Wine") == "choosing drinks"
     assert intent_of("Skirt", "Sandal") == "building an outfit"
     assert intent_of("Sandal", "Flip Flop", one_sort=True) is None

@@ -1,15 +1,13 @@
 """From a set of products to a named, explained `Bundle`."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
 
 from goeswith.bundler.tasks import Tasks
 from goeswith.data import Bundle, Evidence, Indices, bundle_id
-from goeswith.discovery import kind_of, sorts_in
+from goeswith.discovery import kind_of_items
 from goeswith.naming import Namer
-from goeswith.naming.checks import LONGEST_NAME
 
-NAMES_TRIED = 12
+NAMES_TRIED = 30
 
 
 def describe_all(
@@ -31,15 +29,16 @@ def _describe(
     explanation = tasks.explainer.explain(items)
     name = namer.names(items, explanation.intent, 1)[0]
     if name.casefold() in used:
-        numbered = (f"{name[: LONGEST_NAME - 8].rstrip()} No. {number}" for number in count(2))
-        options = chain(namer.names(items, explanation.intent, NAMES_TRIED), numbered)
-        name = next(option for option in options if option.casefold() not in used)
+        options = namer.names(items, explanation.intent, NAMES_TRIED)
+        # Where words run out, only the products' ids tell two bundles apart.
+        by_ids = f"{name} ({', '.join(ids)})"
+        name = next((option for option in options if option.casefold() not in used), by_ids)
     return Bundle(
         id=bundle_id(ids),
         items=ids,
         name=name,
         intent=explanation.intent,
-        kind=kind_of(sorts_in(items, tasks.signals.titles)),
+        kind=kind_of_items(items, tasks.signals.types),
         evidence=evidence,
         reason=explanation.reason,
     )

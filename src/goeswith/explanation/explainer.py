@@ -30,15 +30,15 @@ class IntentExplainer:
 
     def restore(self, signals: Signals, state: State) -> Self:
         self._signals, self._state = signals, state
-        self._purposes = Purposes(signals.titles)
+        self._purposes = Purposes(signals)
         self._labelled = LabelledIntents(signals.titles, state) if state else None
         return self
 
     def intent(self, items: Indices) -> str:
-        return self._intent(items, Likeness.of(self._signals.shop.catalogue, items))
+        return self._intent(items, self._signals.types.compare(items))
 
     def explain(self, items: Indices) -> Explanation:
-        alike = Likeness.of(self._signals.shop.catalogue, items)
+        alike = self._signals.types.compare(items)
         reason = wording.reason(items, alike, self._purposes.use(items), self._signals.orders)
         return Explanation(self._intent(items, alike), reason)
 

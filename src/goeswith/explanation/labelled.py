@@ -153,7 +153,11 @@ def _features(bundle: Profile, word: str, chance: float, copy_rate: float) -> li
 
 def _nouns(alike: Likeness) -> list[str]:
     """The products' nouns, with the plural where several products have one."""
-    found = [*alike.things, *(title.head for title in alike.parsed)]
+    found = [
+        *alike.things,
+        *(m.parsed.head for m in alike.mentions),
+        *(m.type_name for m in alike.mentions if m.product.stated),
+    ]
     return list(dict.fromkeys(noun.replace("&", "and") for noun in found if noun))
 
 

@@ -1,56 +1,58 @@
-"""Intents and reasons that claim no more than the titles and orders show."""
+"""Intents and reasons that claim no more than the products' text and orders show."""
 
-from math import prod
+from collections.abc import Sequence
 
 from goeswith.data import Indices
 from goeswith.signals import OrderSignals
 from goeswith.text.likeness import Likeness
-from goeswith.text.phrases import plurals
 from goeswith.text.spelling import listing, spelled_number
 from goeswith.text.uses import Use
 
-MOST_IN_AN_INTENT = 3
+MOST_IN_AN_INTENT = 4
 MOST_IN_A_REASON = 5
 FEW_ORDERS = 3
+CLEAR_LIFT = 1.2
 
 
 def plain_intent(alike: Likeness) -> str:
     """The intent of products that serve no known use together."""
-    listable = 0 < len(alike.things) <= MOST_IN_AN_INTENT
-    products = zip(alike.mentions, alike.parsed, strict=True)
-    several = (name if t.edible or not t.family else plurals(name) for name, t in products)
-    things = _prose(alike, [alike.kinds] if alike.kind else list(dict.fromkeys(several)))
-    if alike.kind or (listable and alike.one_sort and len(alike.titles) > 1):
-        return f"having a choice of {things}"
-    if alike.range and len(alike.titles) > 1:
-        verb = "trying" if alike.edible else "collecting"
-        return f"{verb} the {alike.speller.heading(alike.range)} range"
-    if alike.shared and alike.brief and not alike.edible and len(alike.titles) > 1:
+    first, *others = _prose(alike, alike.things) or [""]
+    listable = len(others) < MOST_IN_AN_INTENT and first
+    if len(alike) < 2:
+        return f"getting {first or 'one product'}"
+    if alike.kind:
+        return f"having a choice of {_prose(alike, [alike.kinds])[0]}"
+    if alike.range:
+        verb = "trying {} products" if alike.food else "collecting matching {} pieces"
+        return verb.format(alike.speller.heading(alike.range))
+    if listable and others and alike.one_sort and not alike.food:
+        return f"having a choice of {listing([first, *others])}"
+    if listable and others:
+        verb, the = ("having", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
+        return f"{verb} {the}{first} with {the}{listing(others)}"
+    if alike.shared and alike.brief and not alike.food:
         return f"collecting matching {alike.speller.prose(alike.shared[0])} pieces"
-    if listable:
-        return f"buying {things}"
     if department := alike.category or alike.family:
-        return f"shopping for {department}"
-    return "buying these products together"
+        return f"choosing from the {department} section"
+    return "putting a set together"
 
 
 def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignals) -> str:
-    """One sentence: what links the titles, then what the orders say."""
-    size, total = len(items), len(orders.orders)
+    """One sentence: what links the products, then what the orders say."""
+    size = len(items)
     count = len(orders.holding(items)) if size else 0
     held = f"{count:,} order{'s' * (count != 1)}"
     if size < 2:
         return f"This is a single product, and it is in {held}."
     each = "both" if size == 2 else f"all {spelled_number(size)}"
-    chance = total * prod(orders.counts[items] / max(total, 1))
-    doubt = ", no more than chance would give" if count <= chance < total else ""
+    doubt = _doubt(orders.cooccurrence.lift(items)) if count else ""
     link = _link(alike, use)
     if not link and count:
-        return f"{_subject(alike, '')} were bought together in {held}{doubt}."
+        return f"{_subject(alike)} were bought together in {held}{doubt}."
     if not link:
-        return f"{_subject(alike, '')} have no clear link in their titles, and no order has {each}."
-    if not total:
-        return f"{link}, judging by their titles alone."
+        return f"{_subject(alike)} have no clear link in the catalogue, and no order has {each}."
+    if not len(orders.orders):
+        return f"{link}, judging by the catalogue alone."
     if not count:
         return f"{link}, though no order has {each} yet."
     if count < FEW_ORDERS:
@@ -58,30 +60,38 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     return f"{link}, and {held} have {each}{doubt}."
 
 
+def _doubt(lift: float | None) -> str:
+    if lift is None or lift >= CLEAR_LIFT:
+        return ""
+    return f", {'no' if lift <= 1 else 'little'} more than chance would give"
+
+
 def _link(alike: Likeness, use: Use | None) -> str:
     named = alike.speller.heading(alike.range)
     if alike.kind:
-        kind = f"{named} {_prose(alike, [alike.kind])}".strip()
-        return f"These are {spelled_number(len(alike.titles))} kinds of {kind}"
+        kind = f"{named} {_prose(alike, [alike.kind])[0]}".strip()
+        return f"These are {spelled_number(len(alike))} kinds of {kind}"
     if use:
         return f"{_subject(alike, named)} go together when {use.intent}"
-    if alike.one_sort:
-        return f"{_subject(alike, named)} are much alike"
     if named:
-        return f"{_subject(alike, '')} belong to the {named} range"
+        return f"{_subject(alike)} share “{named}” in their titles"
     return ""
 
 
-def _subject(alike: Likeness, named: str) -> str:
-    if 1 < len(alike.things) <= MOST_IN_A_REASON:
-        article = "" if alike.proper.issuperset(alike.things) else "The"
-        words = [article, "" if alike.proper else named, _prose(alike, alike.things)]
-    else:
-        words = ["These", spelled_number(len(alike.titles)), named, "products"]
-    return " ".join(filter(None, words))
+def _subject(alike: Likeness, named: str = "") -> str:
+    if not 1 < len(alike.things) <= MOST_IN_A_REASON:
+        return f"These {spelled_number(len(alike))} products"
+    proper = _proper(alike)
+    start = ["The" * (not proper.issuperset(alike.things)), named * (not proper and not alike.food)]
+    return " ".join(filter(None, [*start, listing(_prose(alike, alike.things))]))
 
 
-def _prose(alike: Likeness, nouns: list[str]) -> str:
-    spell = alike.speller
-    cased = [spell.heading(noun) if noun in alike.proper else spell.prose(noun) for noun in nouns]
-    return listing(cased).replace("&", "and")
+def _proper(alike: Likeness) -> set[str]:
+    """The products' own names, which take capitals and no article. English foods' take neither."""
+    return {m.name for m in alike.mentions if not alike.english or not (m.food or m.noun)}
+
+
+def _prose(alike: Likeness, things: Sequence[str]) -> list[str]:
+    spell, proper = alike.speller, _proper(alike)
+    cased = (spell.heading(thing) if thing in proper else spell.prose(thing) for thing in things)
+    return [thing.replace("&", "and") for thing in cased]

@@ -1,44 +1,71 @@
 """Candidate names in lower case: the most natural first, then ones that tell bundles apart."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations, product
 
-from goeswith.text import Title
-from goeswith.text.lexicon import is_english, nouns
+from goeswith.text.language import FOREIGN_JOINERS
+from goeswith.text.lexicon import nouns
 from goeswith.text.likeness import Likeness
+from goeswith.text.mentions import Mention
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, roles_of, shared_use, uses
-from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING
+from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING, singular
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
 MOST_LISTED = 4
-MOST_PARTS = 6  # of a large bundle, that names for part of it are made from
 _VAGUE = JOINERS | PADDING | {"different", "various", "assorted", "kinds", "types", "items"}
-_ENDINGS = ("bundle", "set", "collection", "selection", "essentials")
-_LAST_RESORTS = ("better together", "perfect match", "mix & match", "everyday")
+_ENDINGS = ("bundle", "set", "selection", "collection", "combo", "essentials", "favourites")
+_LAST_RESORTS = ("better together", "perfect match", "everyday")
 
 
 def candidates(alike: Likeness, intent: str) -> Iterator[str]:
+    if not alike.english:
+        yield from _in_its_own_words(alike)
+        return
     use = next((use for use in uses() if use.intent == intent), None)
     topic = "" if use else _topic(intent)
-    use = use or shared_use([roles_of(title) for title in alike.parsed], alike.one_sort)
-    yield from _for_one_kind(alike) if alike.kind else _for_several_kinds(alike, use, topic)
+    if not use and not (alike.food and alike.one_sort):
+        use = shared_use([roles_of(title) for title in alike.meanings], alike.one_sort)
+    lists = list(_lists(alike))
+    yield from _for_one_kind(alike, lists) if alike.kind else _for_several(alike, lists, use)
     theme = use.name.lower().rpartition(" ")[0] if use else ""
-    topics = list(filter(None, [topic, theme, alike.category, alike.range, alike.family]))
-    yield from (f"{topic} bundle" for topic in topics[:1] if not alike.kind)
-    families = sorted({title.family for title in alike.parsed})
-    if len(families) == 2 and not {"", "goods"} & {*families}:
-        yield f"{listing(families, '&')} bundle"
-    yield from _with_more(alike, topics)
-    for start in filter(None, (alike.kind, *topics, *_LAST_RESORTS)):
+    group = (
+        alike.mentions[0].product.group.lower()
+        if alike.one_sort and all(t.family or alike.food for t in alike.meanings)
+        else ""
+    )
+    families = listing(alike.families, "&") if len(alike.families) < 3 else ""
+    topics = [alike.kind, topic, theme, group, alike.category, *_ranges(alike)[:2], families]
+    for start in filter(None, (*topics, *lists[-1:], *_LAST_RESORTS)):
         yield from (f"{start} {ending}" for ending in _ENDINGS)
 
 
-def _for_one_kind(alike: Likeness) -> Iterator[str]:
-    """As in "bakelite alarm clock trio" and "owl & paisley lunch bag duo"."""
-    many = "selection" if alike.edible else "collection"
-    ending = {2: "duo", 3: "trio"}.get(len(alike.titles), many)
-    labels = list(dict.fromkeys(alike.labels))
+def _in_its_own_words(alike: Likeness) -> Iterator[str]:
+    """No English frame: "croissant + pain aux raisins", "tarte: fraise, pomme"."""
+    names = [mention.name or mention.type_name for mention in alike.mentions]
+    types = [mention.type_name or mention.name for mention in alike.mentions]
+    groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
+    starts = [" ".join(name.split()[:2]) for name in names]
+    forms = [list(dict.fromkeys(form)) for form in (names, types, groups, starts) if all(form)]
+    for form in forms:
+        yield " + ".join(form)
+        # Where all end alike, the last says it for them: "pain choco + croissant amandes".
+        same_end = len({name.rpartition(" ")[2] for name in form}) == 1
+        yield " + ".join(_said_once(form[::-1])[::-1] if same_end else _said_once(form))
+    yield from filter(None, [alike.category, alike.vendor])
+    for form in forms:
+        yield from (" + ".join(order) for order in islice(permutations(form), 6))
+    # Too many to list: the dearest lead.
+    yield from (
+        f"{' + '.join(form[:size])}…" for form in forms for size in (3, 2, 1) if form[size:]
+    )
+
+
+def _for_one_kind(alike: Likeness, lists: list[str]) -> Iterator[str]:
+    """As in "harbour alarm clock trio" and "owl & paisley lunch bag duo"."""
+    many = "selection" if alike.food else "collection"
+    ending = {2: "duo", 3: "trio"}.get(len(alike), many)
+    labels = list(dict.fromkeys(mention.noun for mention in alike.mentions))
     both = len(labels) == 2 and all(label.endswith(f" {alike.kind}") for label in labels)
     kinds = [_joined(labels), alike.kind] if both and alike.brief else [alike.kind]
     ranges, design_lists = _ranges(alike), list(_design_lists(alike))
@@ -51,49 +78,103 @@ def _for_one_kind(alike: Likeness) -> Iterator[str]:
             f"{designs} {shared} {alike.kinds}",
         )
     ]
-    # French and German titles keep their own order, with the noun first: "bougie parfumée".
-    order = "{0} {1} {2}" if is_english(alike.kind) or not alike.family else "{1} {0} {2}"
-    yield from (order.format(shared, kind, ending) for shared in ranges for kind in kinds)
+    named = [form for things in lists[:2] for form in (f"{things} {ending}", things)]
+    yield from named if alike.food and alike.brief else ()
+    yield from (f"{shared} {kind} {ending}" for shared in ranges for kind in kinds)
     # In a long title, the words that differ are as likely to be features as designs.
     yield from distinct if alike.brief else ()
     yield from (f"{kind} {ending}" for kind in kinds)
     yield from distinct
+    yield from (f"{alike.kind} pair",) if len(alike) == 2 else ()
 
 
-def _for_several_kinds(alike: Likeness, use: Use | None, topic: str) -> Iterator[str]:
+def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator[str]:
     """As in "regency tea party set" and "red spotty paper cup & plate set"."""
-    ending = "combo" if alike.edible else "set"
-    ranges, lists = _ranges(alike), _thing_lists(alike)
-    listed = [f"{things.removesuffix(' set')} {ending}" for things in lists]
+    ending = "combo" if alike.food else "set"
     particular = [use.name.lower()] if use and not use.broad else []
     broad = [use.name.lower()] if use and use.broad else []
+    listed = [f"{things} {ending}" for things in _noun_lists(alike)]
     # Two things are best named outright. More are named by their use, if that says enough.
-    is_bare = alike.brief and not alike.range and all(name.count(" ") < 2 for name in particular)
-    outright = 1 if len(alike.things) == 2 or is_bare else 0
-    forms = [*listed[:outright], *particular, *listed[outright:]]
+    forms = [*listed, *particular] if len(alike.things) == 2 else [*particular, *listed]
+    ranges = [] if alike.food and alike.brief else _ranges(alike)
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
-    yield from (
-        f"{shared} collection" for shared in ranges if " " in shared or shared == alike.range
-    )
-    yield from (f"{alike.category} {ending}",) if alike.category and alike.proper else ()
-    yield from forms
-    yield from (f"{topic} bundle",) if topic else ()
-    yield from (_joined(alike.things),) if len(alike.things) > 2 else ()
-    yield from broad
+    yield from (f"{alike.range} collection",) if " " in alike.range and alike.brief else ()
+    yield from (form for things in lists for form in (f"{things} {ending}", things))
+    yield from (*particular, *broad)
     for designs in _design_lists(alike):
         yield from (f"{designs} {form}" for form in (*particular, *broad) if "&" not in form)
 
 
-def _with_more(alike: Likeness, topics: list[str]) -> Iterator[str]:
-    """Names for part of a bundle, which say that there is more."""
-    parts = (
-        [own[0] for own in alike.designs if own] if alike.kind else alike.things or alike.mentions
-    )
-    parts = [part for part in dict.fromkeys(parts) if part and _is_short(part) and "&" not in part]
-    starts = [alike.kinds] if alike.kind else [*topics[:1], ""]
-    for size in range(min(len(alike.titles) - 1, 2), 0, -1):
-        for some in combinations(parts[:MOST_PARTS], size):
-            yield from (f"{start}: {', '.join(some)} & more".lstrip(": ") for start in starts)
+def _lists(alike: Likeness) -> Iterator[str]:
+    """Every product, by as much of its own name as there is room for: the dearest keeps it."""
+    if len(alike) <= MOST_LISTED and alike.brief:
+        names = [mention.name or mention.usual for mention in alike.mentions]
+        usual = [mention.usual for mention in alike.mentions]
+        short = [_short_noun(mention) for mention in alike.mentions]
+        few = len(alike) == 2 and all(name.count(" ") < MOST_WORDS for name in names)
+        forms = [names] if few else []
+        if usual.count(usual[0]) == 1 and not alike.food:
+            forms += [[names[0], *rest[1:]] for rest in (usual, short)]
+        forms += [usual]
+        if alike.food and all(usual):
+            forms += [_without_repeats(usual), *_shortened(usual)]
+        yield from dict.fromkeys(_joined(form) for form in forms if _is_list(form))
+    yield from _noun_lists(alike)
+
+
+def _noun_lists(alike: Likeness) -> Iterator[str]:
+    """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
+    usual = [m.usual or m.type_name * m.product.stated for m in alike.mentions]
+    short = [_short_noun(mention) for mention in alike.mentions]
+    types = [m.type_name for m in alike.mentions] if alike.food and not alike.one_sort else []
+    return iter(dict.fromkeys(_joined(form) for form in (usual, short, types) if _is_list(form)))
+
+
+def _shortened(names: list[str]) -> list[list[str]]:
+    """Dishes by their last two words, in each way that keeps them apart, the fullest first."""
+    ends = [
+        " ".join(name.split()[-2:]) if JOINERS.isdisjoint(name.split()) else name for name in names
+    ]
+    mixtures = product(*map(dict.fromkeys, zip(names, ends, strict=True)))
+    apart = (list(form) for form in mixtures if len(set(form)) == len(set(names)))
+    return sorted(apart, key=lambda form: -len(" ".join(form)))
+
+
+def _is_list(form: Sequence[str]) -> bool:
+    return all(form) and 1 < len(set(form)) <= MOST_LISTED
+
+
+def _short_noun(mention: Mention) -> str:
+    """A milk jug is a jug, but a paper chain is no chain, nor a tool kit much of a kit."""
+    title = mention.meaning
+    head = nouns().get(title.head)
+    if mention.food and mention.type_name in mention.usual.split():
+        return mention.type_name
+    if title.noun not in mention.usual or not title.noun:
+        return mention.usual
+    plain = head and not head.vague and head.family == title.family and not title.edible
+    return title.head if plain else title.noun
+
+
+def _without_repeats(names: Sequence[str]) -> list[str]:
+    """Each word once, where it is needed most: "korma" beside "butter chicken"."""
+    split = [name.split() for name in dict.fromkeys(names)]
+    seen = {singular(words[-1]) for words in split if words}
+    found = []
+    for *start, last in filter(None, split):
+        found.append(" ".join([*(w for w in start if singular(w) not in seen), last]))
+        seen |= {singular(word) for word in start} - JOINERS
+    return found
+
+
+def _said_once(names: Sequence[str]) -> list[str]:
+    """The names, less the words of earlier ones."""
+    seen: set[str] = set()
+    found = []
+    for name in names:
+        found.append(" ".join(word for word in name.split() if word not in seen))
+        seen |= set(name.split()) - FOREIGN_JOINERS
+    return list(filter(None, found))
 
 
 def _ranges(alike: Likeness) -> list[str]:
@@ -104,30 +185,14 @@ def _ranges(alike: Likeness) -> list[str]:
     return [form for form in dict.fromkeys(forms) if form and _is_short(form)]
 
 
-def _thing_lists(alike: Likeness) -> list[str]:
-    """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
-    full = dict.fromkeys(alike.mentions)
-    short = dict.fromkeys(map(_short_noun, alike.mentions, alike.parsed))
-    if not alike.things or not 1 < len(full) <= MOST_LISTED:
-        return []
-    return [_joined(list(form)) for form in (full, short) if len(form) == len(full)]
-
-
-def _short_noun(mention: str, title: Title) -> str:
-    """A milk jug is a jug, but a paper chain is no chain, nor a tool kit much of a kit."""
-    head = nouns().get(title.head)
-    if head and not head.vague and head.family == title.family and not title.edible:
-        return title.head
-    return title.noun if title.family else mention
-
-
-def _joined(labels: list[str]) -> str:
+def _joined(names: Sequence[str]) -> str:
     """A list that says a common first or last word once: "paper cup & plate"."""
+    labels = list(dict.fromkeys(name.partition(" & ")[0] for name in names))
     first, last = labels[0].split()[0] + " ", " " + labels[0].split()[-1]
-    if all(label.startswith(first) for label in labels):
-        return first + listing([label.removeprefix(first) for label in labels], "&")
     if all(label.endswith(last) for label in labels):
-        return listing([label.removesuffix(last) for label in labels], "&") + last
+        return _joined([label.removesuffix(last) for label in labels]) + last
+    if all(label.startswith(first) for label in labels):
+        return first + _joined([label.removeprefix(first) for label in labels])
     return listing(labels, "&")
 
 
@@ -144,7 +209,7 @@ def _design_lists(alike: Likeness) -> Iterator[str]:
 
 
 def _topic(intent: str) -> str:
-    """A shop's own intent, if it can head a name: "camera accessories", not "buying a lamp"."""
+    """A shop's own intent, if it can head a name: "camera accessories", not "lighting a room"."""
     words = SHOWN_WORD.findall(intent.lower())
     is_action = len(words) > 1 and words[0].endswith("ing")
     words = [word for word in words if word not in _VAGUE or word in ("and", "for")]

@@ -2,27 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from goeswith.text import parse_title, same_sort, words_of
+from goeswith.text.language import FOREIGN_JOINERS
+from goeswith.text.likeness import Likeness
+from goeswith.text.mentions import Mention, Product
 from goeswith.text.uses import roles_of, uses
 from goeswith.text.words import JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
 
 LONGEST_NAME = 40
 
-_PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &',:!-])*")
+_PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &+',:!…-])*")
 _POSSESSIVE = re.compile(r"'s\b|'")
+_WORD = re.compile(LETTERS)
 _AMOUNTS = (WEIGHTS - {"l", "pound"}) | {"dozen", "multipack", "pcs", "count"}
 _COUNTS = {"duo": 2, "pair": 2, "two": 2, "trio": 3, "three": 3, "four": 4, "quartet": 4, "five": 5}
+_JOINERS = JOINERS | FOREIGN_JOINERS
 # Words that promise nothing about any product (model-written).
-_HARMLESS = JOINERS | word_set("""
-    set kit bundle collection selection combo mix match matching assortment medley edit pick more
-    essential basic staple starter favourite favorite accessory companion partner pairing range
+_HARMLESS = word_set("""
+    set kit bundle collection selection combo mix match matching assortment medley edit pick
+    essential basic staple starter favourite favorite accessory companion partner pairing
     together better perfect complete everyday daily simple easy happy lovely cosy cozy charming
     delight treat joy fun time day moment corner lover love gift ready go all just
 """)
 # Words that must be true of every product, not of one.
-_CLAIMS = word_set("""
+CLAIMS = word_set("""
     organic vegan vegetarian gluten kosher halal handmade recycled waterproof free men women
 """)
 
@@ -33,28 +37,31 @@ def faults(name: str, titles: Sequence[str], *context: str) -> list[str]:
     A name may use the words of the titles, of the `context` (an intent, a category) and of
     what the products are used for.
     """
-    return Checker(titles, *context).faults(name)
+    return Checker(Likeness(Mention(Product(title)) for title in titles), *context).faults(name)
 
 
 class Checker:
     """Checks any number of names for one bundle."""
 
-    def __init__(self, titles: Sequence[str], *context: str) -> None:
-        self._parsed = [parse_title(title) for title in titles]
-        self._each = [_singulars(title) for title in titles]
-        listed = -1 if titles else 0
-        for title in self._parsed:
-            listed &= roles_of(title).listed
-        fitting = (use for n, use in enumerate(uses()) if listed >> n & 1 or use.intent in context)
-        themes = [*context, *(f"{use.intent} {use.name}" for use in fitting)]
-        # Words that speak of the whole bundle, and those that speak of some product in it.
-        self._of_all = {word for theme in themes for word in _singulars(theme)} - _CLAIMS
-        self._of_all |= set.intersection(*map(set, self._each)) if titles else set()
-        meant = (_singulars(f"{title.noun} {title.family}") for title in self._parsed)
-        self._of_some = {word for words in (*self._each, *meant) for word in words}
+    def __init__(self, alike: Likeness, *context: str) -> None:
+        self._alike, self._context = alike, context
+        self._each = [
+            singulars(f"{m.product.title} {m.product.type * m.product.stated}")
+            for m in alike.mentions
+        ]
+
+    def is_well_formed(self, name: str) -> bool:
+        return not self._faults_of_form(name)
 
     def faults(self, name: str) -> list[str]:
-        words = _singulars(name)
+        words = singulars(name)
+        partial = ["names only some of the products"] if self._is_partial(words) else []
+        unsupported = [f"nothing supports {w!r}" for w in words if not self._supports(w, name)]
+        return [*self._faults_of_form(name), *partial, *unsupported]
+
+    def _faults_of_form(self, name: str) -> list[str]:
+        words = singulars(name)
+        loose_end = name.endswith(tuple("&+,:-")) or not _JOINERS.isdisjoint(words[-1:])
         found = {
             f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
             "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
@@ -62,35 +69,56 @@ class Checker:
             "holds a stock code or pack size": any(map(str.isdigit, name))
             or not _AMOUNTS.isdisjoint(words),
             "repeats a word": self._repeats(words),
-            "ends mid-phrase": name.endswith(tuple("&,:-")) or not JOINERS.isdisjoint(words[-1:]),
-            "names only some of the products": self._is_partial(words),
+            "ends mid-phrase": loose_end,
         }
-        return [fault for fault, present in found.items() if present] + [
-            f"nothing supports {word!r}" for word in words if not self._supports(word, name)
-        ]
+        return [fault for fault, present in found.items() if present]
 
     def _repeats(self, words: Sequence[str]) -> bool:
         """Whether a word comes more often than in any title: "Home Sweet Home" is fine."""
         return any(
-            words.count(word) > max([1, *(title.count(word) for title in self._each)])
-            for word in set(words) - JOINERS
+            words.count(word) > max([1, *(singulars(t).count(word) for t in self._alike.titles)])
+            for word in set(words) - _JOINERS
         )
 
     def _is_partial(self, words: Sequence[str]) -> bool:
-        known = [title for title in self._parsed if title.family]
-        named = [title for title in known if _singulars(title.head)[-1] in words]
-        if "more" in words or all(_singulars(title.head)[-1] in self._of_all for title in named):
+        """Whether it says what some products are, and leaves another sort out."""
+        known = [mention for mention in self._alike.mentions if mention.noun]
+        heads = {mention: singulars(mention.noun.partition(" & ")[0])[-1:] for mention in known}
+        named = [mention for mention in known if set(heads[mention]) <= set(words)]
+        if all(set(heads[mention]) <= self._of_all for mention in named):
             return False
-        return not all(any(same_sort(title, other) for other in named) for title in known)
+        sorts = {mention.meaning.sort or mention.noun for mention in named}
+        return any((mention.meaning.sort or mention.noun) not in sorts for mention in known)
 
     def _supports(self, word: str, name: str) -> bool:
-        if word in _HARMLESS or word in self._of_all or _COUNTS.get(word) == len(self._each):
+        counted = _COUNTS.get(word) == len(self._each)
+        if counted or word in _HARMLESS or word in _JOINERS or word in self._of_all:
             return True
         # After the last "&" of a list, a claim is about one product.
-        general = word in _CLAIMS and word in _singulars(name.rpartition(" & ")[0] or name)
+        general = word in CLAIMS and word in singulars(name.rpartition(" & ")[0] or name)
         return word in self._of_some and not general
+
+    @cached_property
+    def _of_all(self) -> set[str]:
+        """Words that speak of the whole bundle."""
+        listed = -1 if self._each else 0
+        for title in self._alike.meanings:
+            listed &= roles_of(title).listed
+        fitting = (u for n, u in enumerate(uses()) if listed >> n & 1 or u.intent in self._context)
+        themes = [*self._context, self._alike.category, *(f"{u.intent} {u.name}" for u in fitting)]
+        common = set.intersection(*map(set, self._each)) if self._each else set()
+        return {word for theme in themes for word in singulars(theme)} - CLAIMS | common
+
+    @cached_property
+    def _of_some(self) -> set[str]:
+        """Words that speak of some product in it."""
+        meant = (
+            singulars(f"{m.noun} {m.type_name} {m.meaning.family} {self._alike.vendor}")
+            for m in self._alike.mentions
+        )
+        return {word for words in (*self._each, *meant) for word in words}
 
 
 @lru_cache(maxsize=8192)
-def _singulars(text: str) -> tuple[str, ...]:
-    return tuple(map(singular, words_of(_POSSESSIVE.sub("", readable(text).lower()))))
+def singulars(text: str) -> tuple[str, ...]:
+    return tuple(map(singular, _WORD.findall(_POSSESSIVE.sub("", readable(text).lower()))))

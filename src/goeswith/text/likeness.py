@@ -1,104 +1,78 @@
-"""What a few titles have in common and what tells them apart, in their own lower-case words."""
+"""What a few products have in common and what tells them apart, in their own lower-case words."""
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise, takewhile
 
-import numpy as np
-
-from goeswith.data import Catalogue, Indices
-from goeswith.text.phrases import Phrase, Phrases, is_name, plurals, runs_between, trimmed
+from goeswith.text.mentions import Mention, Phrase, is_name, plurals, runs_between, trimmed
+from goeswith.text.names import label_name
 from goeswith.text.spelling import Speller
-from goeswith.text.titles import one_sort
 from goeswith.text.words import AUDIENCES, MATERIALS, MOODS, singular
 
-_PLAIN_FOOD_WORDS = 2
 # Alone before a noun, these would say whom it is for, when they may only say what it shows.
 _MISLEADING = frozenset({"dog", "cat", "pet"})
 
 
 class Likeness:
-    def __init__(self, titles: Iterable[str], categories: Iterable[str] = ()) -> None:
-        self.titles = list(titles)
-        self._products = [Phrases(title) for title in self.titles]
-        self.parsed = [product.parsed for product in self._products]
-        self.speller = Speller(self.titles)
-        self.one_sort = one_sort(self.parsed)
-        self.brief = all(title.brief for title in self.parsed)
-        self.edible = {title.edible for title in self.parsed if title.family} == {True}
-        families = {title.family for title in self.parsed}
-        self.family = families.pop() if len(families) == 1 and "goods" not in families else ""
-        steps = zip(*(path.lower().split(" > ") for path in categories), strict=False)
+    def __init__(self, mentions: Iterable[Mention]) -> None:
+        self.mentions = list(mentions)
+        products = [mention.product for mention in self.mentions]
+        self.titles = [product.title for product in products]
+        self.meanings = [mention.meaning for mention in self.mentions]
+        self.speller = Speller([*self.titles, *(product.vendor for product in products)])
+        self.english = all(product.english for product in products)
+        self.one_sort = bool(_only(product.group for product in products))
+        self.brief = all(mention.parsed.brief for mention in self.mentions)
+        self.food = all(mention.food for mention in self.mentions)
+        self.vendor = _only(product.vendor.lower() for product in products)
+        known = [title.family for title in self.meanings if title.family not in ("", "goods")]
+        # Of departments, where most products have one.
+        self.families = sorted(set(known)) if 3 * len(known) >= 2 * len(products) else []
+        self.family = _only(self.families)
+        steps = zip(*(product.category.split(" > ") for product in products), strict=False)
         common = [step[0] for step in takewhile(lambda step: len(set(step)) == 1, steps)]
-        self.category = common[-1] if common else ""  # the narrowest that holds them all
+        # The narrowest that holds them all.
+        self.category = _category_name(common[-1]) if common else ""
 
-    @staticmethod
-    def of(catalogue: Catalogue, items: Indices) -> "Likeness":
-        """The dearest product comes first, whatever order they are given in."""
-        titles, prices = catalogue.titles, catalogue.prices
-        order = sorted(items.tolist(), key=lambda item: (-np.fmax(prices[item], 0), titles[item]))
-        paths = catalogue.categories
-        return _likeness(tuple(titles[i] for i in order), tuple(paths[i] for i in order))
-
-    @cached_property
-    def labels(self) -> list[str]:
-        """What each product is, in the singular: "teacup & saucer".
-
-        A noun that the lexicon lacks is a guess, trusted only where every title agrees on it.
-        Otherwise a short title stands for itself, and a long one gets no label.
-        """
-        agreed = len(self.titles) > 1 and self.one_sort
-        return [p.label() if p.parsed.family or agreed else p.own_name() for p in self._products]
+    def __len__(self) -> int:
+        return len(self.mentions)
 
     @cached_property
     def kind(self) -> str:
         """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
-        if len(self.titles) < 2 or not all(self.labels):
+        if len(self) < 2:
             return ""
-        if self.one_sort and len(set(self.labels)) == 1:
-            return self.labels[0]
-        everywhere = set.intersection(*({t.head, *map(singular, t.words)} for t in self.parsed))
-        heads = Counter(title.head for title in self.parsed if title.head in everywhere)
-        return next((head for head, count in heads.most_common(1) if self._agree(head, count)), "")
+        said = [m.noun or (m.type_name if self.one_sort else "") for m in self.mentions]
+        if noun := _only(said):
+            return noun
+        last = _only(singular(noun.rpartition(" ")[2]) for noun in said)
+        vague = any(title.vague for title in self.meanings)
+        if last and self.one_sort and not vague:
+            return last
+        # One long title in several may have been misread: then it too has the others' noun.
+        head, count = Counter(title.head for title in self.meanings).most_common(1)[0]
+        others = [m.parsed for m in self.mentions if m.meaning.head != head]
+        misread = all(
+            head in map(singular, t.words) and not (t.brief or t.about or head in t.noun)
+            for t in others
+        )
+        return head if others and misread and count > len(others) else ""
 
     @property
     def kinds(self) -> str:
         """The same in the plural, unless it is a food that no title counts."""
-        uncounted = self.edible and not any(title.many for title in self.parsed)
+        uncounted = self.food and not any(title.many for title in self.meanings)
         return self.kind if uncounted else plurals(self.kind)
 
     @cached_property
-    def proper(self) -> set[str]:
-        """The labels that are a title's own words, not a noun."""
-        products = zip(self.labels, self.parsed, strict=True)
-        return {label for label, title in products if not (title.family or self.kind)}
-
-    @cached_property
-    def mentions(self) -> list[str]:
-        """What to call each product in a list. Foods keep their own words: "white bread"."""
-        found = []
-        for product, label in zip(self._products, self.labels, strict=True):
-            title = product.parsed
-            if title.edible:
-                own = product.own_name()
-                plain = (
-                    len(title.words) <= _PLAIN_FOOD_WORDS and title.noun in f"{own} {singular(own)}"
-                )
-                label = (
-                    own if plain and not self.shared else plurals(label) if title.many else label
-                )
-            found.append(label.partition(" & ")[0])
-        return found
-
-    @cached_property
     def things(self) -> list[str]:
-        """Each mention once, in the plural if there are several; empty if any product has none."""
-        counts = Counter(self.mentions)
+        """What each is called, once, in the plural for several; empty if any is called nothing."""
+        counts = Counter(mention.usual for mention in self.mentions)
         many = {
-            mention
-            for mention, title in zip(self.mentions, self.parsed, strict=True)
-            if title.family and not title.edible and (title.many or counts[mention] > 1)
+            m.usual
+            for m in self.mentions
+            if m.usual == m.noun and not m.food and (m.meaning.many or counts[m.usual] > 1)
         }
         return [] if "" in counts else [plurals(m) if m in many else m for m in counts]
 
@@ -124,7 +98,9 @@ class Likeness:
 
     @cached_property
     def range(self) -> str:
-        """The brand or design that they share, as opposed to a colour or a material."""
+        """The brand or design that they share. What dishes share is only an ingredient or style."""
+        if len(self) < 2 or not self.english or (self.food and self.brief):
+            return ""
         named = [phrase for phrase in self.shared if any(map(is_name, phrase.split()))]
         brands = [] if self.brief else list(filter(self._opens, named))
         return max(brands or named, key=lambda phrase: phrase.count(" "), default="")
@@ -138,14 +114,8 @@ class Likeness:
             for each in self._descriptions
         ]
 
-    def _agree(self, head: str, count: int) -> bool:
-        """Whether all are one thing, where one long title in several may have been misread."""
-        others = [title for title in self.parsed if title.head != head]
-        misread = bool(others) and not any(t.brief or t.about or head in t.noun for t in others)
-        return self.one_sort or (misread and count > len(others))
-
     def _opens(self, phrase: str) -> bool:
-        return any(product.tokens[0] == phrase.split()[0] for product in self._products)
+        return any(mention.tokens[:1] == phrase.split()[:1] for mention in self.mentions)
 
     def _stands_alone(self, phrase: str) -> bool:
         """In long titles, a shared word may be a scrap of a feature: the "class" of "Class 10"."""
@@ -157,12 +127,18 @@ class Likeness:
 
     @cached_property
     def _descriptions(self) -> list[list[Phrase]]:
-        labels = ("" if label in self.proper else label for label in self.labels)
         return [
-            product.descriptions(label if self.kind in label else self.kind)
-            for product, label in zip(self._products, labels, strict=True)
+            mention.descriptions(mention.noun if self.kind in mention.noun else self.kind)
+            for mention in self.mentions
         ]
 
 
-# A bundle is explained and then named, and both start from the same comparison.
-_likeness = lru_cache(maxsize=16)(Likeness)
+def _only(values: Iterable[str]) -> str:
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else ""
+
+
+def _category_name(category: str) -> str:
+    """A label that lists several things is cut to its first, which would leave the others out."""
+    name = label_name(category)
+    return category.lower() if name and " & " in category else name * ("/" not in category)

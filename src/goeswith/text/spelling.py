@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from goeswith.text.language import FOREIGN_JOINERS
 from goeswith.text.lexicon import nouns
-from goeswith.text.words import DESCRIBING, LETTERS, readable
+from goeswith.text.words import DESCRIBING, LETTERS, readable, word_set
 
 # A word as it is shown, with its apostrophes and hyphens: "men's", "t-light".
 SHOWN_WORD = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*")
-_MINOR = frozenset({"a", "an", "and", "of", "for", "the", "in", "on", "to", "with", "de", "à"})
+_MINOR = word_set("a an and of for the in on to with or") | FOREIGN_JOINERS
 _KNOWN = (
     "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP "
     "MacBook microSD PC PlayStation RAM SD SLR SPF SSD TV UK USA USB UV VGA"
@@ -29,7 +30,7 @@ class Speller:
         for title in titles:
             words = SHOWN_WORD.findall(readable(title))
             # Where most words are in capitals, capitals say nothing about any one of them.
-            if 2 * sum(word.isupper() for word in words) < len(words):
+            if 2 * sum(word.isupper() for word in words) <= len(words):
                 for word in filter(_has_own_case, words):
                     self._spellings.setdefault(word.lower(), word)
 

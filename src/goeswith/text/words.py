@@ -111,4 +111,4 @@ def singular(word: str) -> str:
         return word
     if word.endswith("ies") and word[:-1] not in _ENDING_IN_IE:
         return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
+    return word[:-2] if word.endswith(("sses", "shes", "ches", "xes", "atoes")) else word[:-1]

@@ -96,13 +96,13 @@ def _qualified(label: str, parent: str) -> str:
 
 
 def _group(label: str, above: Sequence[str]) -> str:
-    """The category above, if it names the same sort of thing."""
+    """The category above, if it names the same sort of thing, or else the label's noun."""
     own = parse_title(label)
     if above and not _is_catch_all(above[-1]):
         wider = {parse_title(part).general for part in _ALTERNATIVES.split(above[-1])}
         if own.general in wider if own.family else _names_a_thing(above[-1]):
             return as_heading(above[-1])
-    return ""
+    return as_heading(own.noun) if own.family and not own.vague else ""
 
 
 def _group_by_titles(label: str, titles: Sequence[Title]) -> str:

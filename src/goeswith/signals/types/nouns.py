@@ -24,6 +24,7 @@ HEAD_SHARE = 0.4
 SHORTEST_STEM = 4
 # On a menu, these nouns say what a dish is made of.
 INGREDIENTS = "fresh food"
+_CODE = re.compile(r"\b[A-Za-z]+-\d\S*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
 
 
@@ -126,7 +127,7 @@ def _word_before(title: Title, noun: str) -> str:
 
 def _head_words(title: str, vendor: str, language: Language) -> list[str]:
     """The words of a title's first clause that could be its noun, likeliest first."""
-    first, *rest = tokens_of(title) or [""]
+    first, *rest = tokens_of(_CODE.sub(" ", title)) or [""]
     clause = [first, *takewhile(lambda token: token not in BREAKS, rest)]
     silent = FOREIGN_JOINERS | CATCH_ALL | {*words_of(vendor)}
     words = [

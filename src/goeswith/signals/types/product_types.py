@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from goeswith.data import Indices, InputError, State
+from goeswith.data import Indices, InputError, State, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.columns import from_columns
@@ -15,8 +15,11 @@ from goeswith.signals.types.nouns import from_titles
 from goeswith.signals.types.roles import merged_by_role
 from goeswith.signals.types.table import OR, SOURCES, UNKNOWN, Source, TypeTable, spelling_key
 from goeswith.text.language import Language
+from goeswith.text.likeness import Likeness
+from goeswith.text.mentions import Mention, Product
 
 LONGEST_LABEL = 60
+SAMPLED_PRODUCTS = 300
 
 
 class ProductTypes:
@@ -31,6 +34,7 @@ class ProductTypes:
         self.corrections = corrections or Corrections()
         self._titles, self._orders = titles, orders
         self._ids = titles.catalogue.ids
+        self._mentions: dict[int, Mention] = {}
 
     def state(self) -> State:
         """What was inferred, without the corrections."""
@@ -61,6 +65,17 @@ class ProductTypes:
     def language(self) -> Language:
         return Language(self._titles.catalogue.titles)
 
+    @cached_property
+    def food_share(self) -> float:
+        """The share of food in the sales of the best-sellers whose noun is known."""
+        sales = self._orders.counts + 1.0
+        best = top_k(sales, SAMPLED_PRODUCTS).tolist()
+        known = [(t.edible, sales[i]) for i in best if (t := self._titles.parsed(i)).family]
+        # A few products say little either way.
+        return (sum(count for edible, count in known if edible) + 1) / (
+            sum(count for _, count in known) + 2
+        )
+
     def label(self, item: int | np.integer) -> str:
         return "" if self.numbers[item] == UNKNOWN else self.labels[self.numbers[item]]
 
@@ -69,6 +84,29 @@ class ProductTypes:
 
     def source(self, item: int | np.integer) -> Source:
         return SOURCES[self._table.sources[item]]
+
+    def mention(self, item: int) -> Mention:
+        """What to call a product, and what it can safely be taken to be."""
+        if item not in self._mentions:
+            catalogue = self._titles.catalogue
+            product = Product(
+                catalogue.titles[item],
+                self.label(item),
+                self.group_label(item),
+                self.source(item) in ("owner", "shop"),
+                catalogue.vendors[item],
+                catalogue.categories[item],
+                self.language.english,
+                self.food_share,
+            )
+            self._mentions[item] = Mention(product)
+        return self._mentions[item]
+
+    def compare(self, items: Indices) -> Likeness:
+        """The dearest product comes first, whatever order they are given in."""
+        titles, prices = self._titles.catalogue.titles, self._titles.catalogue.prices
+        order = sorted(items.tolist(), key=lambda i: (-np.fmax(prices[i], 0), titles[i], i))
+        return Likeness(map(self.mention, order))
 
     def named(self, name: str) -> Indices:
         """The products of the group, or else the type, with this name in any case or number."""
@@ -85,6 +123,7 @@ class ProductTypes:
         """The same inference under these corrections, in place of the present ones."""
         other = copy(self)
         other.corrections, other._inferred = corrections, self._inferred
+        other._mentions = {}
         for name in ("_table", "groups"):
             vars(other).pop(name, None)
         return other
