@@ -32,5 +32,4 @@ def ndcg(name: str, **changes: float | None) -> str:
 print("The authors'", *(ndcg(name + paper.AUTHORS) for name in paper.VAES), sep=" | ")
 for label, changes in UNDONE.items():
     print(label, *(ndcg(name, **changes) for name in paper.VAES), sep=" | ")
-print("Always told the intent", ndcg("concat-cvae", intent_dropout=0), sep=" | ")
 print("Baseline", ndcg("bprmf"), sep=" | ")

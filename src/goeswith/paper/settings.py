@@ -24,7 +24,6 @@ class Settings:
     edge_dropout: float = 0.0  # BGCN's "node dropout"
     # Unless None, a VAE's training input lacks one item, and others by this chance.
     item_dropout: float | None = None
-    intent_dropout: float = 0.0  # the chance that the CVAE is told the mean intent in training
     train_vectors: bool = False  # whether a VAE trains the item vectors that it reads
     layers: int = 1
     heads: int = 1
@@ -62,7 +61,7 @@ _TABLE: dict[tuple[str, str], tuple[Settings, dict[str, tuple[Any, Any, Any]]]] 
     ),
     ("completion", "mean-vae"): (_TUNED_VAE, {}),
     ("completion", "concat-vae"): (_TUNED_VAE, {}),
-    ("completion", "concat-cvae"): (replace(_TUNED_VAE, intent_dropout=0.9), {}),
+    ("completion", "concat-cvae"): (_TUNED_VAE, {}),
     ("completion", "mean-vae-authors"): (
         replace(_VAE, learning_rate=1e-4),
         {

@@ -53,7 +53,7 @@ class MeanVae(CompletionNetwork):
             mean, log_variance = self._latent(self.training_contexts(rows))
             noise = tensor(self.rng.standard_normal(mean.shape, np.float32))
             z = mean + (log_variance / 2).exp() * noise
-            logits = self.layers[3](self._decoded(z, self._told(rows)))
+            logits = self.layers[3](self._decoded(z, take(self.conditions, rows)))
             places = tuple(map(tensor, self.members[rows].nonzero()))
             likelihood = logits.log_softmax(1)[places].sum()
             divergence = (log_variance.exp() + mean.square() - 1 - log_variance).sum()
@@ -74,13 +74,6 @@ class MeanVae(CompletionNetwork):
         order = (self.rng.random(slots.shape) + (slots < 0)).argsort(1)
         shown = 1 + self.rng.binomial((slots >= 0).sum(1) - 2, 1 - rate)
         return np.where(np.arange(SLOTS) < shown[:, None], np.take_along_axis(slots, order, 1), -1)
-
-    def _told(self, rows: Indices) -> Tensor:
-        """Always told its intent, the decoder recalls a bundle by that and ignores the items."""
-        conditions, rate = take(self.conditions, rows), self.settings.intent_dropout
-        if not rate:
-            return conditions
-        return torch.where(tensor(self.rng.random((len(rows), 1)) < rate), self.usual, conditions)
 
     def _encoded(self, contexts: Indices) -> Tensor:
         vectors = take(self.items, np.maximum(contexts, 0)) * tensor(contexts >= 0)[..., None]
