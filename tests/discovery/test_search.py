@@ -142,7 +142,7 @@ def test_an_incumbent_stays_until_a_clearly_better_set_comes(sales, rules, stays
     shop = shop_with((["1", "2"], sales), (["3", "4"], 45))
     model = Bundler().fit(shop)
     scope = Scope.of(rules, shop.catalogue, model.signals.orders)
-    asked = scope, model.signals.titles, model.explainer.coherence
+    asked = scope, model.signals.types, model.explainer.coherence
     assert search(*asked, Shortlist((), ()), 1)[0].tolist() == [3, 4]
     [kept] = search(*asked, Shortlist((), ()), 1, incumbents=[[2, 1]])
     assert kept.tolist() == ([1, 2] if stays else [3, 4])

@@ -25,8 +25,8 @@ def backtest(tasks: Tasks, scope: discovery.Scope, top: int) -> Backtest | None:
     then = discovery.Scope.of(
         replace(scope.rules, season=()), scope.catalogue, OrderSignals(earlier)
     )
-    titles, coherence = tasks.signals.titles, tasks.explainer.coherence
-    sets = discovery.search(then, titles, coherence, discovery.Shortlist((), ()), top)
+    types, coherence = tasks.signals.types, tasks.explainer.coherence
+    sets = discovery.search(then, types, coherence, discovery.Shortlist((), ()), top)
     if not sets:
         return None
     scores = judge_list(sets, later)

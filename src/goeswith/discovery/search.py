@@ -6,12 +6,13 @@ import numpy as np
 
 from goeswith.data import Indices
 from goeswith.discovery.candidates import Candidate, find_candidates, retest
-from goeswith.discovery.kinds import kind_of, sorts_in
+from goeswith.discovery.kinds import kind_of_items
 from goeswith.discovery.scope import Scope
 from goeswith.discovery.selection import select
 from goeswith.discovery.settings import DEFAULTS, Settings
 from goeswith.discovery.shortlist import Shortlist
-from goeswith.signals import Signals, TitleSignals
+from goeswith.signals import Signals
+from goeswith.signals.types import ProductTypes
 
 SEEDS_PER_BUNDLE = 20
 FEWEST_SEEDS = 1000
@@ -19,7 +20,7 @@ FEWEST_SEEDS = 1000
 
 def search(
     scope: Scope,
-    titles: TitleSignals,
+    types: ProductTypes,
     coherence: Callable[[Indices], float],
     shortlist: Shortlist,
     top: int,
@@ -39,7 +40,7 @@ def search(
     candidates += find_candidates(counted, scope.allowed, boost, seeds, scope.rules.max_size)
 
     def is_collection(candidate: Candidate) -> bool:
-        return kind_of(sorts_in(candidate.items, titles)) == "collection"
+        return kind_of_items(candidate.items, types) == "collection"
 
     def appeal_of(candidate: Candidate) -> float:
         if not scope.fits(candidate.items):

@@ -10,8 +10,8 @@ class Settings:
     `benchmarks/list_ablation.py` measures what each one brings.
     """
 
-    # For each product beyond a pair: a set beats its subset when it keeps 5 in 8 of its orders.
-    size_gain: float = 1.6
+    # For each product beyond a pair: a set beats its subset when it keeps 56% of its orders.
+    size_gain: float = 1.8
     # The best of many rare sets is overrated, so one with this many customers counts for half.
     shrinkage: float = 25
     # The power of its weakest product's trend, which is taken to go on.
@@ -19,7 +19,7 @@ class Settings:
     # For each of its products that is in an earlier pick.
     repeated_product: float = 0.7
     # Owners can see collections for themselves.
-    collection: float = 0.45
+    collection: float = 0.55
     # When its titles show no common use or range, unless shoppers keep it whole.
     incoherent: float = 0.3
     # When it was on the previous list, and when the rules feature one of its products.
