@@ -92,7 +92,7 @@ class Bundler:
         standing = [arguments.numbers(items, ids) for items in whole]
         sets = discovery.search(
             scope,
-            self.signals.titles,
+            self.signals.types,
             self.explainer.coherence,
             shortlist,
             top,

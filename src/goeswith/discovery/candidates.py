@@ -30,6 +30,8 @@ GROWTHS_PER_SET = 2
 PAIRS_PER_PRODUCT = 12
 # Bounds the memory that one part needs, in matrix entries.
 WORK_PER_PART = 2_000_000
+# The search for pairs may stop after each of this many waves of equal work.
+WAVES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +51,7 @@ def find_candidates(
     products = np.flatnonzero(allowed & (counted.counts >= MIN_CUSTOMERS))
     if len(products) < 2:
         return []
-    products = products[np.argsort(-counted.counts[products], kind="stable")]
-    parts = in_parts(np.arange(len(products)), counted.pair_work[products], WORK_PER_PART)
-    found = map_parts(_backed_pairs, parts, products, counted.fitted(), level)
-    first, second, together, strength = map(np.concatenate, zip(*found, strict=True))
-    backed = sparse.csr_array((together, (first, second)), (len(allowed),) * 2)
-    backed = backed + backed.T
-    strength *= np.maximum(boost[first], boost[second])
-    sets = _seed_pairs(first, second, strength, seeds)
+    sets, backed = _seed_pairs(counted.fitted(), products, boost, seeds, level)
     chances = np.column_stack([counted.expected(*sets.T), counted.counts[sets].min(axis=1)])
     candidates = []
     while len(sets) and sets.shape[1] <= max_size:
@@ -89,6 +84,30 @@ def retest(counted: Cooccurrence, sets: Iterable[Indices]) -> list[Candidate]:
     return candidates
 
 
+def _seed_pairs(
+    counted: Cooccurrence, products: Indices, boost: Floats, seeds: int, level: float
+) -> tuple[Indices, Sparse]:
+    """The strongest pairs, and a table of the orders of all pairs that pass.
+
+    No pair is stronger than its rarer product's sales, so products are paired from the best-seller
+    down, until the rest could displace no seed.
+    """
+    products = products[np.argsort(-counted.recent_counts[products], kind="stable")]
+    bounds = np.r_[counted.recent_counts[products] * boost.max(), 0]
+    found = []
+    work = counted.pair_work[products]
+    for wave in in_parts(np.arange(len(products)), work, (work.sum() + 1) / WAVES):
+        parts = in_parts(wave, work[wave], WORK_PER_PART)
+        found += map_parts(_backed_pairs, parts, products, counted, level)
+        first, second, together, strength = map(np.concatenate, zip(*found, strict=True))
+        strength *= np.maximum(boost[first], boost[second])
+        best = _strongest(first, second, strength, seeds)
+        if len(best) == seeds and strength[best[-1]] > bounds[wave[-1] + 1]:
+            break
+    backed = sparse.csr_array((together, (first, second)), (len(boost),) * 2)
+    return np.sort(np.column_stack([first[best], second[best]]), axis=1), backed + backed.T
+
+
 def _backed_pairs(
     part: Indices, products: Indices, counted: Cooccurrence, level: float
 ) -> tuple[Indices, Indices, Floats, Floats]:
@@ -108,12 +127,12 @@ def _backed_pairs(
     return first[kept], second[kept], together[kept], (recent * (1 - chance / together))[kept]
 
 
-def _seed_pairs(first: Indices, second: Indices, strength: Floats, seeds: int) -> Indices:
-    """The strongest pairs, without letting a few best-sellers take every place."""
-    pairs = np.sort(np.column_stack([first, second])[top_k(strength, seeds * 20)], axis=1)
-    place = np.arange(len(pairs)).repeat(2)
-    ranks = _ranks_within(pairs.ravel(), place).reshape(-1, 2)
-    return pairs[ranks.max(axis=1, initial=0) < PAIRS_PER_PRODUCT][:seeds]
+def _strongest(first: Indices, second: Indices, strength: Floats, seeds: int) -> Indices:
+    """Which pairs are the strongest, without letting a few best-sellers take every place."""
+    best = top_k(strength, seeds * 20)
+    members = np.column_stack([first[best], second[best]]).ravel()
+    ranks = _ranks_within(members, np.arange(len(best)).repeat(2)).reshape(-1, 2)
+    return best[ranks.max(axis=1, initial=0) < PAIRS_PER_PRODUCT][:seeds]
 
 
 def _ranks_within(groups: Indices, *keys: Floats | Indices) -> Indices:

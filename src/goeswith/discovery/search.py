@@ -14,8 +14,8 @@ from goeswith.discovery.shortlist import Shortlist
 from goeswith.signals import Signals
 from goeswith.signals.types import ProductTypes
 
-SEEDS_PER_BUNDLE = 20
-FEWEST_SEEDS = 1000
+SEEDS_PER_BUNDLE = 15
+FEWEST_SEEDS = 750
 
 
 def search(

@@ -123,7 +123,7 @@ class Cooccurrence:
         held = self.by_item[items]
         held.data = marks[held.indices]
         baskets = self.baskets if others is None else self.baskets[:, others]
-        sums = held @ baskets.astype(np.int64, copy=False)
+        sums = held @ baskets
         cells = np.flatnonzero(sums.data >= fewest << _COUNT_SHIFT)
         orders, recent = np.divmod(sums.data[cells], 1 << _COUNT_SHIFT)
         return Pairs(

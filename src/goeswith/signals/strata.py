@@ -11,14 +11,14 @@ import numpy as np
 from goeswith.data import Floats, Indices, Mask, Sparse, Times, top_k
 from goeswith.signals.channels import hidden_channels
 
-MOST_STRATA = 32
+MOST_STRATA = 24
 # A stratum with fewer orders, or with no more products than a bundle, would explain any set away.
 FEWEST_ORDERS, FEWEST_PRODUCTS = 40, 6
 # A product's sales change at a cut when their G statistic passes this, and this much a sale.
 _SIGNIFICANT, _MATERIAL = 20, 0.05
 # These bound the work of one cut.
-_PRODUCTS_TESTED, _FEWEST_SALES = 1500, 8
-_MOST_PERIODS, _MOST_OUTLETS = 48, 128
+_PRODUCTS_TESTED, _FEWEST_SALES = 800, 8
+_MOST_PERIODS, _MOST_OUTLETS = 48, 100
 
 
 @dataclass(frozen=True, eq=False)
