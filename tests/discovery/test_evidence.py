@@ -75,6 +75,8 @@ def test_held_is_judged_on_the_orders_since_the_choice(later, later_orders, held
         pytest.param(730, [(60, 200)], False, id="discontinued"),
         pytest.param(365, [(0, 200)], False, id="stopped"),
         pytest.param(730, [(59, 334), (424, 700)], True, id="never in winter"),
+        pytest.param(365, [(181, 183), (273, 365)], False, id="a slow start"),
+        pytest.param(365, [(0, 5), (304, 365)], True, id="at Christmas"),
         pytest.param(365, [(90, 273)], True, id="one summer"),
         pytest.param(365, [(0, 59), (304, 365)], True, id="in winter"),
     ],

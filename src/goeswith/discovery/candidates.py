@@ -94,7 +94,7 @@ def _seed_pairs(
     """
     products = products[np.argsort(-counted.recent_counts[products], kind="stable")]
     bounds = np.r_[counted.recent_counts[products] * boost.max(), 0]
-    found = []
+    found: list[tuple[Indices, Indices, Floats, Floats]] = []
     work = counted.pair_work[products]
     for wave in in_parts(np.arange(len(products)), work, (work.sum() + 1) / WAVES):
         parts = in_parts(wave, work[wave], WORK_PER_PART)

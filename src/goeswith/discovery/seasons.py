@@ -13,6 +13,8 @@ IN_SEASON = 0.5
 SHORTEST_LULL, OFF_SEASON = 2, 0.25
 # The Poisson deviance at which a lull is more than chance: no orders where 7 were due.
 CLEAR_LULL = 14
+# Fewer quiet months than this after a launch may be a slow start.
+LONGEST_START = 6
 MONTHS_CHARTED = 120
 _NAMES = np.array(calendar.month_abbr[1:])
 
@@ -57,9 +59,10 @@ class Calendar:
             return False
         if lull[busy[0] : busy[-1]].any():
             return True
-        # One year shows one season only: with a quiet spell on either side, and the next not due.
-        on_both_sides = busy[0] >= SHORTEST_LULL and lull[busy[-1] :].any()
-        return bool(on_both_sides and len(lull) >= 12 >= len(lull) - busy[0])
+        # One year shows one season only: it began within that year, and has ended or was long due.
+        began = busy[0] > 0 and len(lull) >= 12 >= len(lull) - busy[0]
+        waited = np.count_nonzero(lull & (due > 0)) >= LONGEST_START
+        return bool(began and (waited or lull[busy[-1] :].any()))
 
 
 def _off_season(selling: Mask, ours: Floats, usual: Floats) -> Mask:
