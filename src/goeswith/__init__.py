@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from goeswith.bundler import Bundler, load
-    from goeswith.data import Bundle, Evidence, Shop
+    from goeswith.data import Bundle, Evidence, Shop, Slot
     from goeswith.data.errors import GoeswithError, InputError, UnknownIdError
     from goeswith.ingest import read
 
@@ -17,6 +17,7 @@ __all__ = [
     "GoeswithError",
     "InputError",
     "Shop",
+    "Slot",
     "UnknownIdError",
     "load",
     "read",

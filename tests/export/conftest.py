@@ -14,13 +14,13 @@ def entry():
     """Make an approved bundle of these products."""
 
     def make(*items, name="Tea Set", titles=None, **fields):
-        price = Price(regular=30, suggested=26.99, cost=None, floor=None, sets_sold=4)
+        price = Price(base=26.99, regular=30, suggested=26.99, cost=None, floor=None, sets_sold=4)
         titles = titles or [f"Product {item}" for item in items]
         return Entry(
             id="-".join(items),
             items=items,
             name=name,
-            products=tuple(map(Product, items, titles)),
+            product_of={product.id: product for product in map(Product, items, titles)},
             status="approved",
             **{"price": price, "intent": "serving tea"} | fields,
         )

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goeswith import pricing, store
-from goeswith.data import Shop, State
-from goeswith.discovery import Rules
-from goeswith.policy import DecisionLog, Decisions, Entry, Proposals, agreed
+from goeswith import store
+from goeswith.data import Bundle, Shop, State
+from goeswith.policy import DecisionLog, Decisions, Entry, Policy, Proposals, agreed
+from goeswith.pricing import Terms
+from goeswith.signals import Signals
 from goeswith.store.folder import LISTING
+from goeswith.text import open_encoder
+from goeswith.text.encoders import LEXICAL
 
 if TYPE_CHECKING:
     from goeswith.bundler.bundler import Bundler
@@ -35,7 +38,7 @@ class Origin:
             proposals = Proposals.loads(saved.listing, folder)
         else:  # a model that format 1 saved from Python
             found = store.bundles_from(saved.state["found"] or ())
-            bundles = [Entry(**vars(bundle), products=(), price=None) for bundle in found]
+            bundles = [Entry(**vars(bundle), product_of={}, price=None) for bundle in found]
             proposals = Proposals(bundles=bundles, currency=shop.catalogue.currency)
         known = saved.format > 1 or proposals.revision > 0
         known &= not mending or DecisionLog.stamp(folder) is not None
@@ -53,14 +56,15 @@ class Origin:
 
     def _add_agreed_prices(self, decisions: Decisions) -> None:
         """Format 1 did not record the price that was approved: it is the one that its run gives."""
-        catalogue, rules = self.shop.catalogue, Rules(**self.proposals.rules)
-        for decision in decisions.bundles.values():
-            items = decision.current["products"]
+        run = Policy(
+            Signals(self.shop, open_encoder(LEXICAL)),
+            Decisions(settings={"rules": self.proposals.rules}),
+        )
+        for id_, decision in decisions.bundles.items():
             if decision.priced and "agreed" not in decision.values:
-                known = all(item in catalogue.ids for item in items)
-                numbers = catalogue.ids.numbers(items if known else ())
-                price = pricing.price(numbers, catalogue, 0, rules.discount, rules.min_margin)
-                decision.values["agreed"] = agreed(price)
+                entry = run.entry(Bundle(id_, tuple(decision.current["products"])))
+                own = decision.current.get("price")
+                decision.values["agreed"] = agreed(entry, Terms(base=own) if own else None)
 
 
 def save(model: "Bundler", state: State, folder: Path) -> None:

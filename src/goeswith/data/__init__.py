@@ -11,7 +11,7 @@ from goeswith.data.arrays import (
     row_of,
     top_k,
 )
-from goeswith.data.bundle import Bundle, Evidence, Kind, bundle_id
+from goeswith.data.bundle import Bundle, Evidence, Kind, bundle_id, deal_id
 from goeswith.data.catalogue import Catalogue, Listing
 from goeswith.data.errors import GoeswithError, InputError, MissingExtraError, UnknownIdError
 from goeswith.data.ids import GUEST, Customers, Vocabulary
@@ -19,6 +19,7 @@ from goeswith.data.orders import BundleOrders, Orders
 from goeswith.data.query import Query
 from goeswith.data.reading import Dropped, Reading
 from goeswith.data.shop import Session, Shop
+from goeswith.data.slots import Shape, Slot, as_slots, filling, is_plain, options_in, shape_of
 
 __all__ = [
     "GUEST",
@@ -40,14 +41,22 @@ __all__ = [
     "Query",
     "Reading",
     "Session",
+    "Shape",
     "Shop",
+    "Slot",
     "Sparse",
     "State",
     "Times",
     "UnknownIdError",
     "Vocabulary",
+    "as_slots",
     "bundle_id",
+    "deal_id",
+    "filling",
     "incidence",
+    "is_plain",
+    "options_in",
     "row_of",
+    "shape_of",
     "top_k",
 ]

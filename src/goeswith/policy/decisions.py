@@ -1,14 +1,14 @@
 """Everything that the owner has decided, as one value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from goeswith.data import GoeswithError, Shop
-from goeswith.policy.entry import Status
-from goeswith.pricing import Price
+from goeswith.data import Bundle, GoeswithError, Shop
+from goeswith.policy.entry import Entry, Status
+from goeswith.pricing import Terms
 from goeswith.signals import Corrections
 
 
@@ -22,8 +22,8 @@ class Decision:
 
     "status", "products" (titles by id), "name", "intent" and "price" are the owner's choices, with
     None for one they took back. "first" is the ids that the bundle was proposed with, "suggested"
-    holds what stands wherever they made no choice, and "agreed" is the "price" and "regular" price
-    that they saw when they last approved or priced it.
+    holds what stands wherever they made no choice, and "agreed" is what they saw when they last
+    approved or priced it.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -54,11 +54,18 @@ class Decision:
         return self.values["suggested"] | chosen
 
 
-def agreed(price: Price | None) -> dict[str, float | None]:
-    return {
-        "price": price.suggested if price else None,
-        "regular": price.regular if price else None,
-    }
+def agreed(entry: Entry, terms: Terms | None = None) -> dict[str, Any]:
+    """What the owner agrees to: these terms, or else the entry's, and what its parts cost now.
+
+    With neither, no discount is agreed, should its parts get prices later.
+    """
+    terms = terms or (entry.price.terms if entry.price else Terms(percent=0))
+    parts = {item: product.price for item, product in entry.product_of.items()}
+    return {"terms": asdict(terms), "parts": parts, "size": size_of(entry)}
+
+
+def size_of(bundle: Bundle) -> int:
+    return sum(slot.pick * slot.quantity for slot in bundle.slots)
 
 
 @dataclass(frozen=True)

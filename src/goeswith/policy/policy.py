@@ -9,11 +9,11 @@ import numpy as np
 
 from goeswith import discovery, pricing
 from goeswith.completion import Suggestion
-from goeswith.data import Bundle, Catalogue, Evidence, Indices, InputError, Mask
+from goeswith.data import Bundle, Catalogue, Evidence, Indices, InputError, Mask, filling
 from goeswith.discovery import Rules
-from goeswith.policy.decisions import Decision, Decisions
+from goeswith.policy.decisions import Decision, Decisions, size_of
 from goeswith.policy.entry import Cause, Entry, Product, product
-from goeswith.pricing import Price
+from goeswith.pricing import Price, Terms
 from goeswith.ranking import Recommendation
 from goeswith.signals import Signals
 
@@ -83,8 +83,11 @@ class Policy:
 
     def own_ids(self, items: Iterable[str]) -> frozenset[str]:
         """A variant, or a product whose id has changed, goes by today's id."""
+        return frozenset(map(self.own_id, items))
+
+    def own_id(self, item: str) -> str:
         ids = self.catalogue.ids
-        return frozenset(ids[ids.numbers([item])[0]] if item in ids else item for item in items)
+        return ids[ids.numbers([item])[0]] if item in ids else item
 
     def lists(self, entry: Entry) -> bool:
         """Whether a proposal that nobody has decided on may stay on the list."""
@@ -106,44 +109,63 @@ class Policy:
         `titles` names products that have left the shop.
         """
         catalogue, listed = self.catalogue, bundle if isinstance(bundle, Entry) else None
-        titles = titles or {one.id: one.title for one in (listed.products if listed else ())}
-        products = dict.fromkeys(
-            product(catalogue, id_) if id_ in catalogue.ids else Product(id_, titles.get(id_, id_))
-            for id_ in bundle.items
-        )
-        items = tuple(one.id for one in products)
-        causes = {item: cause for item in items if (cause := self.cause(item))}
-        price = None
-        if "gone" not in causes.values():
-            terms = self.rules.discount, self.rules.min_margin
-            numbers = catalogue.ids.numbers(items)
-            price = pricing.price(numbers, catalogue, bundle.evidence.orders, *terms)
-        return Entry(
-            **{f.name: getattr(bundle, f.name) for f in fields(Bundle) if f.name != "items"},
-            items=items,
-            products=tuple(products),
-            price=price,
+        titles = titles or {
+            i: one.title for i, one in (listed.product_of if listed else {}).items()
+        }
+        products = {
+            id_: product(catalogue, id_)
+            if id_ in catalogue.ids
+            else Product(id_, titles.get(id_, id_))
+            for id_ in bundle.options
+        }
+
+        def today(ids: Iterable[str]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(products[id_].id for id_ in ids))
+
+        causes = {item: cause for item in today(products) if (cause := self.cause(item))}
+        layout, items = tuple(slot.converted(today) for slot in bundle.layout), today(bundle.items)
+        if layout and causes.keys() & items:
+            items = filling(layout, set(today(products)) - causes.keys(), items)
+        entry = Entry(
+            **{one.name: getattr(bundle, one.name) for one in fields(Bundle)},
+            product_of={one.id: one for one in products.values()},
+            price=None,
             idea=idea,
             trend=listed.trend if listed else None,
             causes=causes,
         )
+        return self.at(replace(entry, items=items, layout=layout))
+
+    def at(self, entry: Entry, terms: Terms | None = None) -> Entry:
+        """The entry priced on these terms, or else on those that the rules suggest."""
+        gone = [item for item, cause in entry.causes.items() if cause == "gone"]
+        left, rules, evidence = entry.without(gone), self.rules, entry.evidence
+        if not left.causes.keys().isdisjoint(gone):
+            price = Price(**vars(terms), suggested=terms.base) if terms and terms.base else None
+            return replace(entry, price=price)
+        parts = left.slots, left.items, self.catalogue
+        terms = terms or pricing.suggest(*parts, rules.discount, rules.min_margin)
+        sold = evidence.orders if evidence.sets is None else evidence.sets
+        price = pricing.priced(*parts, terms, sold, rules.min_margin) if terms else None
+        return replace(entry, price=price)
 
     def decided(self, entry: Entry, decision: Decision) -> Entry:
         """The entry under the owner's words and price, which only they move."""
-        chosen, price = decision.current, entry.price
-        agreed = chosen.get("agreed") if decision.priced else None
-        regular = price.regular if price else None
-        if amount := chosen.get("price") or (agreed and agreed["price"]):
-            price = replace(price or Price(suggested=amount), suggested=amount)
-        elif agreed and price:  # approved before it had a price, so no discount is approved
-            price = replace(price, suggested=regular or price.suggested)
+        chosen, stale = decision.current, False
+        if decision.priced and (agreed := chosen.get("agreed")):
+            terms = Terms.from_json(agreed["terms"])
+            entry = self.at(entry, terms)
+            then = {self.own_id(item): price for item, price in agreed["parts"].items()}
+            now = {item: one.price for item, one in entry.product_of.items()}
+            # A percentage follows its parts, unless it is the 0 of a bundle that had no price.
+            moved = any(price and then.get(item) != price for item, price in now.items())
+            stale = (moved or agreed["size"] != size_of(entry)) and not terms.percent
         return replace(
             entry,
             name=chosen["name"],
             intent=chosen["intent"],
-            price=price,
             own_price="price" in chosen,
-            price_stale=bool(agreed and regular and agreed["regular"] != regular),
+            price_stale=stale and entry.price is not None,
             status=decision.status,
             kept=decision.kept,
             revision=decision.revision,
@@ -153,13 +175,15 @@ class Policy:
         """The entry as its reader may see it. Shoppers see nothing of the shop's books."""
         if not self.for_shoppers:
             return entry
+        entry = entry.without(entry.causes)
         price = entry.price if entry.status == "approved" else None
-        saving = price.saving if price else None
+        if price:
+            price = replace(price, cost=None, floor=None, under_floor=False, sets_sold=None)
         return replace(
             entry,
-            reason="Cheaper together." if saving and saving > 0 else "Sold as a set.",
+            reason="Cheaper together." if price and (price.saving or 0) > 0 else "Sold as a set.",
             evidence=Evidence(),
-            price=price and Price(regular=price.regular, suggested=price.suggested),
+            price=price,
             own_price=False,
             price_stale=False,
             idea=False,

@@ -8,6 +8,7 @@ from typing import Any, TypedDict, get_args
 from goeswith.bundler import Bundler
 from goeswith.data import InputError
 from goeswith.policy import ConflictError, Decision, DecisionLog, Entry, Status, agreed
+from goeswith.pricing import Terms
 from goeswith.review.amounts import amount
 from goeswith.review.transaction import changing
 
@@ -110,7 +111,14 @@ def _values(model: Bundler, entry: Entry, change: Edit) -> dict[str, Any]:
     approving = values.get("status") == "approved" != entry.status
     # The owner's own price stays when the products change, and is marked as stale.
     if approving or "price" in values or (edited and not entry.own_price):
-        values["agreed"] = agreed((edited or model.policy.entry(entry)).price)
+        own = (
+            values.get("price")
+            if "price" in values
+            else entry.own_price and entry.price and entry.price.base
+        )
+        values["agreed"] = agreed(
+            edited or model.policy.entry(entry), Terms(base=own) if own else None
+        )
     return values
 
 

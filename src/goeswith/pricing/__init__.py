@@ -1,0 +1,6 @@
+"""What to charge for a bundle, and what its discount has to earn back."""
+
+from goeswith.pricing.price import Price, Terms, Tier, priced
+from goeswith.pricing.suggesting import suggest
+
+__all__ = ["Price", "Terms", "Tier", "priced", "suggest"]
