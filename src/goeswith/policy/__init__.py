@@ -2,6 +2,7 @@
 
 from goeswith.policy.decisions import ConflictError, Decision, Decisions, agreed
 from goeswith.policy.entry import Entry, Product, Status, Trend, product
+from goeswith.policy.launches import Launch, launches_in, sku_of, skus_of
 from goeswith.policy.log import DecisionLog
 from goeswith.policy.policy import Policy
 from goeswith.policy.proposals import Proposals
@@ -12,11 +13,15 @@ __all__ = [
     "DecisionLog",
     "Decisions",
     "Entry",
+    "Launch",
     "Policy",
     "Product",
     "Proposals",
     "Status",
     "Trend",
     "agreed",
+    "launches_in",
     "product",
+    "sku_of",
+    "skus_of",
 ]
