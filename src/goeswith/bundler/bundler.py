@@ -120,9 +120,8 @@ class Bundler:
         """Bundles that titles suggest, without enough orders behind them."""
         top = arguments.count("top", top, arguments.MAX_TOP)
         scope, shortlist = self._search_space(rules, kept, rejected)
-        suggested = discovery.suggest_sets(scope, self.completer, self.detector, shortlist, top)
-        sets = discovery.choose_ideas(
-            suggested, scope, self.explainer.coherence, self.ledger, shortlist, top
+        sets = discovery.find_ideas(
+            self.signals, scope, self.explainer.coherence, self.ledger, shortlist, top
         )
         taken = [entry.name for entry in self.listing.now().bundles]
         found = describe_all(sets, self._tasks, self.namer, taken)

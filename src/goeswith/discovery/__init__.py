@@ -1,7 +1,7 @@
 """The shop-wide list of bundles, and the evidence for each."""
 
 from goeswith.discovery.evidence import Ledger
-from goeswith.discovery.ideas import choose_ideas, suggest_sets
+from goeswith.discovery.ideas import find_ideas, why_no_ideas
 from goeswith.discovery.kinds import kind_of, kind_of_items, sorts_in
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.scope import Scope, on_sale
@@ -13,13 +13,13 @@ __all__ = [
     "Rules",
     "Scope",
     "Shortlist",
-    "choose_ideas",
+    "find_ideas",
     "kind_of",
     "kind_of_items",
     "on_sale",
     "resembles",
     "search",
     "sorts_in",
-    "suggest_sets",
+    "why_no_ideas",
     "why_short",
 ]

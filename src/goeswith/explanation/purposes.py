@@ -9,7 +9,7 @@ from goeswith.signals import Signals
 from goeswith.signals.types import UNKNOWN
 from goeswith.text import words_of
 from goeswith.text.mentions import is_name
-from goeswith.text.uses import Roles, Use, roles_of, shared_use
+from goeswith.text.uses import Roles, Use, shared_use
 
 # A word in a greater share of titles is the shop's own brand, and links nothing.
 COMMON_WORD = 0.25
@@ -66,7 +66,9 @@ class Purposes:
             title = mention.meaning
             names = set(filter(is_name, mention.parsed.words)) - self._common_words
             names -= {*mention.parsed.noun.split()}
-            self._products[item] = _Product(title.family, roles_of(title), frozenset(names))
+            self._products[item] = _Product(
+                title.family, self._types.companions.roles(item), frozenset(names)
+            )
         return self._products[item]
 
     @cached_property

@@ -65,6 +65,9 @@ class Mention:
         words_ = self.parsed.words or typed.words
         if product.stated:
             last = self.type_name.rpartition(" ")[2]
+            # Of all that "Pumps" may be, shoes are the least likely.
+            if (one := parse_title(words.singular(last))).vague and typed.noun == last:
+                typed = one
             fits = words.singular(last).endswith(words.singular(typed.head))
             # A "Rice Side Dish" is no dish.
             fits &= typed.edible or not any(parse_title(word).edible for word in typed.words)
@@ -76,7 +79,10 @@ class Mention:
             fits = words.singular(self.type_name) == typed.noun and not doubted
         if typed.family and fits and (typed.edible or not product.food_shop):
             return typed._replace(words=words_)
-        return Title(words_)
+        wider = parse_title(product.group)
+        # A type of the shop's that the titles show to be tops, such as "Button-Ups"
+        known = product.stated and product.title and wider.listed and not typed.listed
+        return wider._replace(words=words_) if known else Title(words_)
 
     @property
     def food(self) -> bool:
@@ -102,7 +108,7 @@ class Mention:
         name = own_name(product.title, product.vendor, product.english)
         if not self.parsed.brief and name.count(" ") > 2:
             return ""
-        if name.count(" ") < 1 and product.stated and self.noun and not self.parsed.family:
+        if name.count(" ") < 2 and product.stated and self.noun and not self.parsed.family:
             last = self.noun.rpartition(" ")[2]
             return f"{name} {last}" if name and last[:4] not in name and product.english else name
         return name

@@ -26,7 +26,8 @@ _LOOSE = words.JOINERS | FOREIGN_JOINERS | {"&"}
 def own_name(title: str, vendor: str = "", english: bool = True) -> str:
     """In lower case; empty if it is too long to say again. "Korma - Chicken": "chicken korma"."""
     text = _ASIDE.sub(" ", words.readable(title).lower())
-    text = text.removeprefix(f"{vendor.lower()} ") if vendor else text
+    if vendor and len((unbranded := text.removeprefix(f"{vendor.lower()} ")).split()) > 1:
+        text = unbranded
     text = _EITHER.sub(r"\1 or \2", text) if english else text
     clauses = [_words(clause, english) for clause in _CLAUSE_END.split(_AMOUNT.sub(" ", text))]
     first, *rest = [clause for clause in clauses if clause] or [[]]
@@ -49,6 +50,8 @@ def label_name(label: str, english: bool = True) -> str:
     # A till's abbreviation: the "sft drnk" of a soft drink.
     spelled = [word for word in whole if not any(map(_ABBREVIATION.fullmatch, word.split("-")))]
     if ends or not spelled or _is_plural(spelled[-1]):
+        if len(spelled) >= MOST_WORDS:
+            spelled = [word for word in spelled if word not in words.PADDING]
         return " ".join(spelled[-2:] if len(spelled) >= MOST_WORDS else spelled)
     # "Lean (Beef)"
     aside = re.search(r"\(([a-z ]+)\)$", label.lower())
@@ -78,7 +81,12 @@ def _is_plural(word: str) -> bool:
 def _words(clause: str, english: bool) -> list[str]:
     found = re.findall(rf"{SHOWN_WORD.pattern}|[&+]", clause)
     if english and found:
-        kept = [found[0], *takewhile(lambda word: word not in _ANOTHER_PRODUCT, found[1:])]
+        # "All in One" is a name, but "Coat in Navy" a coat.
+        start = 1 if parse_title(found[0]).family else 2
+        kept = [
+            *found[:start],
+            *takewhile(lambda word: word not in _ANOTHER_PRODUCT, found[start:]),
+        ]
         found = ["&" if word in ("and", "+") else word for word in kept if word not in _IDLE]
     while found and (found[-1] in _LOOSE or (found[1:] and found[-1] in words.SIZES)):
         found.pop()

@@ -10,6 +10,18 @@ from typing import NamedTuple
 
 from goeswith.text.titles import Title
 
+_FINISH = "belt, bag, backpack, scarf, necklace, bracelet, earring, hat"
+_OUTFITS = (
+    f"dress + shoe, sandal, boot + {_FINISH}",
+    f"trousers, skirt + top + {_FINISH}",
+    f"top + trousers, skirt, shorts + {_FINISH}",
+    "jacket + top, sweater + trousers, hat",
+    "top + hat, scarf + bag, backpack",
+    "sweater + top + trousers, scarf, hat, bag",
+    "boot, shoe + sock + belt",
+    "necklace + earring + bracelet",
+)
+
 
 @dataclass(frozen=True)
 class Use:
@@ -18,6 +30,8 @@ class Use:
     broad: bool
     varied: bool
     pairing: bool
+    core: tuple[str, ...]
+    extras: tuple[str, ...]
 
 
 class Roles(NamedTuple):
@@ -30,9 +44,28 @@ class Roles(NamedTuple):
 @cache
 def uses() -> list[Use]:
     return [
-        Use(intent, str(entry["name"]), "broad" in entry, "varied" in entry, "pairing" in entry)
+        Use(
+            intent,
+            str(entry["name"]),
+            *(flag in entry for flag in ("broad", "varied", "pairing")),
+            *(tuple(str(entry.get(field, "")).split(", ")) for field in ("core", "extras")),
+        )
         for intent, entry in _table().items()
     ]
+
+
+def outfits() -> list[list[list[str]]]:
+    """For each way to dress: the main garment, what it needs, then what may finish it."""
+    return [[part.split(", ") for part in outfit.split(" + ")] for outfit in _OUTFITS]
+
+
+def place_in(use: Use, title: Title) -> tuple[int, int] | None:
+    """Where a use lists a product by name: 0 for core or 1 for extras, and how early there."""
+    for field, terms in enumerate((use.core, use.extras)):
+        for term in (title.noun, title.general, title.head * title.vague):
+            if term and term in terms:
+                return field, terms.index(term)
+    return None
 
 
 def roles_of(title: Title) -> Roles:

@@ -51,6 +51,11 @@ AUDIENCES = word_set("""
     men mens women womens ladies lady boy boys girl girls kid kids child childs children childrens
     baby toddler junior juniors unisex adult herren damen kinder homme femme enfant
 """)
+WEARERS = (
+    word_set("women womens woman ladies lady unisex damen femme"),
+    word_set("men mens man unisex herren homme"),
+    word_set("girl girls boy boys kid kids child childs children childrens toddler kinder enfant"),
+)
 # Sellers' padding: true of too many products to name or link any.
 PADDING = word_set("""
     new best great quality high premium genuine official original deluxe super ultra pro plus free

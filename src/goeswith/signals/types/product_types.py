@@ -10,6 +10,7 @@ from goeswith.data import Indices, InputError, State, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.columns import from_columns
+from goeswith.signals.types.companions import Companions
 from goeswith.signals.types.corrections import Corrections
 from goeswith.signals.types.nouns import from_titles
 from goeswith.signals.types.roles import merged_by_role
@@ -76,6 +77,10 @@ class ProductTypes:
             sum(count for _, count in known) + 2
         )
 
+    @cached_property
+    def companions(self) -> Companions:
+        return Companions(self, self._titles)
+
     def label(self, item: int | np.integer) -> str:
         return "" if self.numbers[item] == UNKNOWN else self.labels[self.numbers[item]]
 
@@ -124,7 +129,7 @@ class ProductTypes:
         other = copy(self)
         other.corrections, other._inferred = corrections, self._inferred
         other._mentions = {}
-        for name in ("_table", "groups"):
+        for name in ("_table", "groups", "companions"):
             vars(other).pop(name, None)
         return other
 

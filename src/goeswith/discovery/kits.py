@@ -1,0 +1,103 @@
+"""Kits: one main product, with things of other types that suit it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from heapq import heapify, heappop, heappush
+
+import numpy as np
+
+from goeswith.data import Indices
+from goeswith.discovery.scope import Scope
+from goeswith.discovery.shortlist import Shortlist
+from goeswith.signals import Signals
+from goeswith.signals.types.companions import Recipe
+
+KIT_SIZE = 4
+MAINS_PER_GROUP = 12
+MAINS_TRIED = 300
+# No part costs more than this times the main product, or is a mere trifle beside it.
+DEAREST_PART, CHEAPEST_PART = 1.0, 0.02
+# Each kit by a recipe makes the next one by that recipe worth this much, for variety.
+REPEAT = 0.9
+PRICE_WEIGHT = 0.25
+ALIKE = 0.35
+MANY_ORDERS = 500
+
+
+def kits(signals: Signals, scope: Scope, shortlist: Shortlist, mains: Indices) -> Iterator[Indices]:
+    """The best first. The caller adds those that it takes to the shortlist, which later ones heed."""
+    maker = _Maker(signals, scope, shortlist)
+    tried = _varied(mains, signals)
+    recipes = [(m, recipe) for m in tried for recipe in signals.types.companions.recipes(m)]
+    # Scores only fall as products are used up, so a kit is made again only when it comes first.
+    queue = [(-maker.kit(*each)[0], at) for at, each in enumerate(recipes)]
+    heapify(queue)
+    made: Counter[tuple[str, int]] = Counter()
+    while queue and queue[0][0] < 0:
+        _, at = heappop(queue)
+        main, recipe = recipes[at]
+        key = recipe.name, int(signals.types.groups[main])
+        score, items = maker.kit(main, recipe)
+        score *= REPEAT ** made[key]
+        if queue and -score > queue[0][0]:
+            heappush(queue, (-score, at))
+        elif score:
+            made[key] += 1
+            yield np.array(items)
+
+
+def _varied(mains: Indices, signals: Signals) -> list[int]:
+    """The first few of each group, and one product of each title."""
+    seen: Counter[int] = Counter()
+    found: dict[str, int] = {}
+    for item, group in zip(mains.tolist(), signals.types.groups[mains].tolist(), strict=True):
+        if seen[group] < MAINS_PER_GROUP and len(found) < MAINS_TRIED:
+            seen[group] += found.setdefault(signals.shop.catalogue.label(item), item) == item
+    return list(found.values())
+
+
+class _Maker:
+    def __init__(self, signals: Signals, scope: Scope, shortlist: Shortlist) -> None:
+        self._companions = signals.types.companions
+        self._scope, self._shortlist = scope, shortlist
+        self._size = int(np.clip(KIT_SIZE, scope.rules.min_size, scope.rules.max_size))
+
+    def kit(self, main: int, recipe: Recipe) -> tuple[float, list[int]]:
+        """A score of 0 if there is none. Fuller kits of liker, dearer products score more."""
+        items, likeness = [main], []
+        if self._shortlist.uses[main]:
+            return 0.0, []
+        for at, part in enumerate(recipe.parts):
+            if len(items) >= self._size:
+                break
+            if choice := self._choice(items, part, recipe.use):
+                items.append(choice[0])
+                likeness.append(choice[1])
+            elif at < recipe.essential:
+                return 0.0, []
+        if len(items) < 2 or not self._scope.fits(np.array(items)):
+            return 0.0, []
+        worth = np.fmax(self._scope.catalogue.prices[main], 1) ** PRICE_WEIGHT
+        return (0.5 + float(np.mean(likeness))) * min(len(likeness), 2) * worth, items
+
+    def _choice(self, items: list[int], part: Indices, use: int) -> tuple[int, float] | None:
+        prices = self._scope.catalogue.prices
+        share = (
+            prices[part] / prices[items[0]] if prices[items[0]] > 0 else np.full(len(part), np.nan)
+        )
+        affordable = ~((share > DEAREST_PART) | (share < CHEAPEST_PART))
+        among = part[self._scope.allowed[part] & affordable & (part != items[0])]
+        for other, likeness in self._companions.choices(items[0], among, use):
+            together = all(self._companions.fit_together(other, item) for item in items[1:])
+            if (
+                together
+                and self._shortlist.admits([*items, other])
+                and (likeness >= ALIKE or self._is_tried_with(items[0], other))
+            ):
+                return other, likeness
+        return None
+
+    def _is_tried_with(self, main: int, part: int) -> bool:
+        """Where there are orders to go by, an unlike part must have been bought with the main."""
+        orders = self._scope.orders
+        return len(orders.orders) < MANY_ORDERS or len(orders.holding([main, part])) > 0
