@@ -22,11 +22,15 @@ REPEAT = 0.9
 PRICE_WEIGHT = 0.25
 ALIKE = 0.35
 MANY_ORDERS = 500
+TRIED_LIFT = 3
 
 
 def kits(signals: Signals, scope: Scope, shortlist: Shortlist, mains: Indices) -> Iterator[Indices]:
-    """The best first. The caller adds those that it takes to the shortlist, which later ones heed."""
+    """The best first. Each heeds the shortlist, to which the caller adds those that it takes."""
     maker = _Maker(signals, scope, shortlist)
+    if len(scope.orders.orders) >= MANY_ORDERS:
+        # A type alone is too little to set against so many orders.
+        mains = mains[signals.titles.titled[mains]]
     tried = _varied(mains, signals)
     recipes = [(m, recipe) for m in tried for recipe in signals.types.companions.recipes(m)]
     # Scores only fall as products are used up, so a kit is made again only when it comes first.
@@ -100,4 +104,7 @@ class _Maker:
     def _is_tried_with(self, main: int, part: int) -> bool:
         """Where there are orders to go by, an unlike part must have been bought with the main."""
         orders = self._scope.orders
-        return len(orders.orders) < MANY_ORDERS or len(orders.holding([main, part])) > 0
+        if len(orders.orders) < MANY_ORDERS:
+            return True
+        pair = [main, part]
+        return len(orders.holding(pair)) > 1 and (orders.cooccurrence.lift(pair) or 0) >= TRIED_LIFT

@@ -47,8 +47,11 @@ def uses() -> list[Use]:
         Use(
             intent,
             str(entry["name"]),
-            *(flag in entry for flag in ("broad", "varied", "pairing")),
-            *(tuple(str(entry.get(field, "")).split(", ")) for field in ("core", "extras")),
+            broad="broad" in entry,
+            varied="varied" in entry,
+            pairing="pairing" in entry,
+            core=tuple(str(entry["core"]).split(", ")),
+            extras=tuple(str(entry.get("extras", "")).split(", ")),
         )
         for intent, entry in _table().items()
     ]

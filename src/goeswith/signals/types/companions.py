@@ -15,7 +15,7 @@ from goeswith.text import Title, parse_title, words_of
 from goeswith.text.lexicon import nouns
 from goeswith.text.tfidf import term_matrix, tfidf
 from goeswith.text.uses import Roles, outfits, place_in, roles_of, uses
-from goeswith.text.words import singular
+from goeswith.text.words import CATCH_ALL, singular
 
 if TYPE_CHECKING:
     from goeswith.signals.types.product_types import ProductTypes
@@ -24,6 +24,7 @@ SAMPLED_PRODUCTS = 300
 # A shop is about one thing if so many of its products speak of it.
 THEME_SHARE = 0.3
 THEME_PRODUCTS = 5
+MOST_GROUPS = 1000
 PRODUCTS_TRIED = 40  # for one part of a kit
 
 
@@ -56,7 +57,7 @@ class Companions:
     def recipes(self, item: int) -> list[Recipe]:
         group = int(self._types.groups[item])
         key = (int(self._types.numbers[item]), self.roles(item).core)
-        if group != UNKNOWN and key not in self._recipes:
+        if group in self._members and key not in self._recipes:
             found = [*self._by_use(item, group), *self._outfits(item), *self._by_name(item, group)]
             self._recipes[key] = [r for r in found if r.parts]
         return self._recipes.get(key, [])
@@ -109,11 +110,12 @@ class Companions:
     def _serves(self, item: int, use: int) -> bool:
         """A noun that often describes other things is not enough, unless the shop says so."""
         mention, title = self._types.mention(item), self._meaning(item)
-        is_stated = mention.product.stated and bool(mention.product.title)
-        plain = title.listed and not title.vague and (title.sure or title.edible)
-        return bool(self.roles(item).listed & use) and (
-            is_stated or plain or bool(self.roles(item).core & use and title.vague)
-        )
+        roles = self.roles(item)
+        if not mention.product.title:
+            return bool((roles.listed if title.edible else roles.core) & use)
+        clear = title.sure or title.edible or title.about
+        plain = title.listed and clear and (roles.core & use or not title.vague or title.about)
+        return bool(roles.listed & use and (mention.product.stated or plain))
 
     def _meaning(self, item: int) -> Title:
         title = self._types.mention(item).meaning
@@ -149,7 +151,8 @@ class Companions:
     def _by_name(self, item: int, group: int) -> Iterator[Recipe]:
         """The shop's own word that two types belong together: a "Hive Stand" for a hive."""
         noun = _last_word(self._types.group_labels[group])
-        if self._is_worn(self._meaning(item)) or self._types.mention(item).food:
+        mention = self._types.mention(item)
+        if self._is_worn(mention.meaning) or mention.food or not mention.product.title:
             return
         if made_for := [self._members[g] for g in self._made_for.get(noun, ()) if g != group]:
             yield Recipe(f"for {noun}", made_for)
@@ -167,16 +170,15 @@ class Companions:
 
     def _likeness(self, item: int, among: Indices) -> Floats:
         """By titles, tags and vendor, and by being as dear for their kind."""
-        text = self._terms[among] @ self._terms[[item]].toarray()[0]
+        text = np.max([terms[among] @ _row(terms, item) for terms in self._terms], axis=0)
         level = 1 - np.abs(self._price_levels[among] - self._price_levels[item])
         return 0.8 * text + 0.2 * level
 
     @cached_property
-    def _terms(self) -> Sparse:
-        catalogue = self._catalogue
-        texts = zip(catalogue.titles, catalogue.tags, catalogue.vendors, strict=True)
-        terms = ([*words_of(t), *map(str.lower, tags), *[v] * bool(v)] for t, tags, v in texts)
-        return tfidf(term_matrix(terms)[0])
+    def _terms(self) -> tuple[Sparse, Sparse]:
+        texts = zip(self._catalogue.tags, self._catalogue.vendors, strict=True)
+        labels = ([*map(str.lower, tags), *filter(None, [vendor])] for tags, vendor in texts)
+        return self._titles.words, tfidf(term_matrix(labels)[0])
 
     @cached_property
     def _price_levels(self) -> Floats:
@@ -193,7 +195,8 @@ class Companions:
         groups = self._types.groups
         order = np.argsort(groups, kind="stable")
         parts = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-        return {int(groups[p[0]]): p for p in parts if len(p) and groups[p[0]] != UNKNOWN}
+        largest = sorted(parts, key=len, reverse=True)[:MOST_GROUPS]
+        return {int(groups[p[0]]): p for p in largest if len(p) and groups[p[0]] != UNKNOWN}
 
     @cached_property
     def _groups(self) -> dict[int, tuple[Title, int]]:
@@ -213,12 +216,19 @@ class Companions:
         for group, items in self._members.items():
             mention = self._types.mention(int(items[0]))
             said = words_of(self._types.group_labels[group])
-            if said[1:] and (mention.product.stated or mention.meaning.vague or not mention.noun):
+            is_part = mention.product.stated or mention.meaning.vague or not mention.noun
+            if said[1:] and is_part and said[-1] not in CATCH_ALL and not mention.food:
                 found[singular(said[-2])].append(group)
         return found
 
 
 _WORN = ("clothes", "footwear", "accessories", "jewellery", "bags")
+
+
+def _row(matrix: Sparse, row: int) -> Floats:
+    dense, cells = np.zeros(matrix.shape[1], np.float32), slice(*matrix.indptr[row : row + 2])
+    dense[matrix.indices[cells]] = matrix.data[cells]
+    return dense
 
 
 def _last_word(label: str) -> str:
