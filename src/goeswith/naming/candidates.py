@@ -99,7 +99,11 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     ranges = [] if alike.food and alike.brief else _ranges(alike)
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
     yield from (f"{alike.range} collection",) if " " in alike.range and alike.brief else ()
-    yield from (form for things in lists for form in (f"{things} {ending}", things))
+    lead = alike.mentions[0].name if len(alike) > 2 and alike.brief and not alike.food else ""
+    for things in lists:
+        if lead and not things.startswith(lead):
+            yield from (f"{lead} {name}" for name in particular)
+        yield from (f"{things} {ending}", things)
     yield from (*particular, *broad)
     for designs in _design_lists(alike):
         yield from (f"{designs} {form}" for form in (*particular, *broad) if "&" not in form)
