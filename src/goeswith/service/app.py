@@ -16,6 +16,7 @@ from goeswith.policy import ConflictError
 from goeswith.service import (
     answers,
     bundles,
+    exports,
     pages,
     product_types,
     questions,
@@ -69,7 +70,7 @@ def create_app(
         strict_content_type=False,
     )
     app.state.live, app.state.uploads = live, uploads.Uploads(live, encoder)
-    for part in (questions, bundles, settings, product_types, uploads, pages, reference):
+    for part in (questions, bundles, settings, product_types, uploads, pages, exports, reference):
         app.include_router(part.router)
 
     @app.exception_handler(ConflictError)

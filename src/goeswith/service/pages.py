@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse
 
-from goeswith import export, report
+from goeswith import report
 from goeswith.data import InputError, UnknownIdError
 from goeswith.job import DEFAULT_TOP
 from goeswith.policy import DecisionLog, Product, product
@@ -109,32 +109,11 @@ def cart(request: Request, review: Latest, items: Chosen) -> HTMLResponse:
     )
 
 
-@router.get("/export")
-def export_page(request: Request, review: Latest) -> HTMLResponse:
-    approved, catalogue = review.bundles("approved"), review.model.shop.catalogue
-    options: dict[str, export.Export | str] = {}
-    for target in export.TARGETS if approved else ():
-        try:
-            options[target] = export.export(target, approved, catalogue)
-        except InputError as error:
-            options[target] = str(error)
-    context = {"approved": approved, "options": options, "targets": export.TARGETS}
-    return render(request, "export.html", review=review, **context)
-
-
-@router.get("/export/{target}")
-def download(target: str, review: Latest) -> Response:
-    if target not in export.TARGETS:
-        return RedirectResponse("/export")
-    file = export.export(target, review.bundles("approved"), review.model.shop.catalogue)
-    return Response(file.content, headers=_attachment(file.file_name), media_type=file.media_type)
-
-
 @router.get("/report.html")
 def current_report(review: Latest) -> HTMLResponse:
     """The report as the list stands now, without what was rejected."""
     page = report.page(review.model.listing.now(), review.model.signals)
-    return HTMLResponse(page, headers=_attachment("report.html"))
+    return HTMLResponse(page, headers=attachment("report.html"))
 
 
 def _known(review: Review, items: list[str]) -> tuple[list[str], str]:
@@ -150,5 +129,5 @@ def _suggestions(review: Review, items: list[str]) -> list[tuple[Product, str]]:
     return [(product(catalogue, s.item), s.reason) for s in review.complete(items, SUGGESTIONS)]
 
 
-def _attachment(name: str) -> dict[str, str]:
+def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}
