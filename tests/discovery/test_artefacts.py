@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import goeswith
-from tests.shops import make_shop, untitled
+from tests.shops import make_shop, noise, shuffled, untitled
 
 ORDERS = 6000
 TRUE_PAIR = {"pot", "jug"}
@@ -70,6 +70,14 @@ def test_sets_that_are_only_ever_bought_whole_are_not_taken_for_channels():
     sets = [[str(item) for item in range(start, start + 3)] for start in range(0, 36, 3)]
     picks = np.random.default_rng(0).choice(12, 3000, p=np.arange(1, 13) / 78)
     assert len(found(make_shop(untitled(36), [sets[pick] for pick in picks]))) == 12
+
+
+def test_a_collection_that_is_bought_by_itself_is_not_taken_for_a_channel():
+    rng = np.random.default_rng(0)
+    bags = [(60 + rng.choice(9, rng.integers(2, 4), replace=False)).astype(str) for _ in range(400)]
+    bundles = found(make_shop(untitled(69), shuffled(noise(3000, 60) + bags)))
+    assert len(bundles) >= 5
+    assert min(int(item) for items in bundles for item in items) == 60
 
 
 @pytest.mark.parametrize("name", ["base", "channels", "season", "season_mixed", "subs_guest"])

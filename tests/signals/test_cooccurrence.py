@@ -78,7 +78,7 @@ def test_many_like_stores_and_days_do_not_explain_a_pair_away():
     assert pairs.lift([60, 61]) == pytest.approx(counted(baskets, 62).lift([60, 61]), 0.05)
 
 
-@pytest.mark.parametrize("interval", [7, 14, 30, 31, 61])
+@pytest.mark.parametrize("interval", [7, 14, 30, 35, 61])
 def test_a_guest_order_that_repeats_on_a_schedule_counts_once(interval):
     rng = np.random.default_rng(0)
     renewals = np.r_[np.arange(0, 365, interval), np.arange(3, 365, interval)]
@@ -89,6 +89,12 @@ def test_a_guest_order_that_repeats_on_a_schedule_counts_once(interval):
     pairs = counted([baskets[row] for row in by_day], 44, days[by_day])
     assert pairs.counts[40] <= 2
     assert pairs.counts[42] == 20
+
+
+def test_a_subscriber_may_skip_a_delivery():
+    days = np.r_[np.arange(1460) // 4, [0, 31, 90, 120, 151, 212, 243, 304, 334]]
+    baskets, by_day = drawn(1460, 40) + [[40, 41]] * 9, np.argsort(days, kind="stable")
+    assert counted([baskets[row] for row in by_day], 42, days[by_day]).counts[40] == 1
 
 
 def test_a_weekly_market_has_no_subscribers():

@@ -7,12 +7,13 @@ import numpy as np
 from goeswith.data import Floats, Indices, Mask, Sparse, top_k
 
 MOST_CHANNELS = 8
-# A narrower range, by the inverse Simpson index of its sales, may be no more than a bundle or two.
-FEWEST_PRODUCTS = 7
+# A range's width is the inverse Simpson index of its sales. A narrow one is more likely a bundle or
+# a collection, unless this share of its orders hold only one of its products.
+WIDE_RANGE, NARROWEST_RANGE, SOLD_SINGLY = 15, 5.5, 0.2
 # Products are apart when they meet this share of the times that chance gives, or less.
 _APART = 0.15
 # Chance must give this many meetings to a product, and to a whole range, for absence to tell.
-_TELLING, _TELLING_IN_ALL = 2, 20
+_TELLING, _TELLING_IN_ALL = 1, 10
 _SEEDS_TRIED, _PRODUCTS_TRIED, _ORDERS_TRIED = 40, 1000, 20_000
 
 
@@ -76,7 +77,8 @@ class _Meetings:
             and (lines * other_lines).sum() <= _APART * chance[theirs].sum()
             # Substitutes avoid each other too, but a range's products meet all the more.
             and (lines * (lines - 1)).sum() >= chance[ours].sum()
-            and min(map(_width, (self._shares[ours], self._shares[theirs]))) >= FEWEST_PRODUCTS
+            and _is_range(self._shares[ours], lines)
+            and _is_range(self._shares[theirs], other_lines)
         )
 
     def _apart_from(self, products: Mask) -> Mask:
@@ -94,5 +96,7 @@ def _apart(met: Floats, chance: Floats) -> Mask:
     return (chance >= _TELLING) & (met <= _APART * chance)
 
 
-def _width(shares: Floats) -> float:
-    return float(shares.sum() ** 2 / np.square(shares).sum())
+def _is_range(shares: Floats, lines: Floats) -> bool:
+    width = shares.sum() ** 2 / np.square(shares).sum()
+    singly = np.mean(lines[lines > 0] == 1) >= SOLD_SINGLY
+    return bool(width >= (NARROWEST_RANGE if singly else WIDE_RANGE))

@@ -6,8 +6,10 @@ from goeswith.data import GUEST, Floats, Indices, Mask, Orders
 
 # Strangers don't choose the same list of more products than this.
 LONGEST_COINCIDENCE = 7
-# The days between a subscription's orders, and by what share of them an order may be off.
-_INTERVALS, _LEEWAY = (7, 14, 21, 29.5, 43.5, 59, 88), 0.1
+# A subscription's orders are at least so many days apart, and may be off by this share of that.
+_SHORTEST_INTERVAL, _LEEWAY = 5, 0.1
+# More guests than this with one subscription show that it is a choice.
+_MOST_SUBSCRIBERS = 3
 # A basket is a subscription when this share of its orders recur on time, at these log odds.
 _ON_TIME, _LOG_ODDS = 0.6, 4.5
 
@@ -26,8 +28,8 @@ def repeated_later(orders: Orders) -> Mask:
         days = (orders.times - orders.times[0]) / np.timedelta64(1, "D")
         kinds = kinds[::-1]
         copies = np.bincount(kinds)[kinds]
-        # A basket that sells every day recurs after any interval.
-        rows = np.flatnonzero(~one_customer & (copies > 2) & (copies < days[-1]))
+        most = _MOST_SUBSCRIBERS * (days[-1] / _SHORTEST_INTERVAL + 1)
+        rows = np.flatnonzero(~one_customer & (copies > 2) & (copies <= most))
         rows = rows[np.argsort(kinds[rows], kind="stable")]
         repeated[rows] = _renewed(kinds[rows], days[rows], days)
     return repeated
@@ -38,22 +40,34 @@ def _renewed(kinds: Indices, days: Floats, all_days: Floats) -> Mask:
     _, firsts, kinds, copies = np.unique(
         kinds, return_index=True, return_inverse=True, return_counts=True
     )
-    last_days = days[firsts + copies - 1]
-    orders_meanwhile = _between(all_days, days[firsts], last_days)
-    timeline = days + kinds * (all_days[-1] + 2 * max(_INTERVALS))
+    lasts = firsts + copies - 1
+    orders_meanwhile = _between(all_days, days[firsts], days[lasts])
+    timeline = days + kinds * 4 * (all_days[-1] + 1)
     renewed = np.zeros(len(days), bool)
-    for interval in _INTERVALS:
-        early, late = interval * (1 - _LEEWAY), interval * (1 + _LEEWAY)
-        recurs = _between(timeline, timeline + early, timeline + late) > 0
-        # Chance follows the shop's own rhythm: at a weekly market, everything recurs weekly.
-        openings = np.bincount(kinds, _between(all_days, days + early, days + late))
-        trials = copies - 1
-        chance = np.clip(-np.expm1(-openings / orders_meanwhile), 1e-9, 1 - 1e-9)
-        share = np.clip(np.bincount(kinds, recurs) / trials, 1e-9, 1 - 1e-9)
-        surprise = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
-        scheduled = (share >= np.maximum(_ON_TIME, chance)) & (trials * surprise >= _LOG_ODDS)
-        renewed |= recurs & scheduled[kinds]
+    # With n subscribers to a basket, the usual wait for the nth next order is their interval.
+    for ahead in range(1, _MOST_SUBSCRIBERS + 1):
+        due = np.arange(len(days)) + ahead <= lasts[kinds]
+        trials = np.maximum(copies - ahead, 1)
+        waits = np.where(due, np.roll(days, -ahead) - days, np.inf)
+        intervals = waits[np.lexsort((waits, kinds))][firsts + (trials - 1) // 2]
+        periodic = (intervals >= _SHORTEST_INTERVAL) & (trials > ahead)
+        interval = np.where(periodic, intervals, 0)[kinds]
+        recurs, openings = np.zeros(len(days), bool), np.zeros(len(copies))
+        for turn in (1, 2):  # the second allows for a skipped delivery
+            early, late = interval * (turn - _LEEWAY), interval * (turn + _LEEWAY)
+            recurs |= due & (_between(timeline, timeline + early, timeline + late) > 0)
+            # Chance follows the shop's own rhythm: at a weekly market, everything recurs weekly.
+            openings += np.bincount(kinds, due * _between(all_days, days + early, days + late))
+            chance = -np.expm1(-openings / orders_meanwhile)
+            scheduled = periodic & _too_regular(np.bincount(kinds, recurs) / trials, trials, chance)
+            renewed |= due & scheduled[kinds]
     return renewed
+
+
+def _too_regular(share: Floats, trials: Indices, chance: Floats) -> Mask:
+    share, chance = share.clip(1e-9, 1 - 1e-9), chance.clip(1e-9, 1 - 1e-9)
+    divergence = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
+    return (share >= np.maximum(_ON_TIME, chance)) & (trials * divergence >= _LOG_ODDS)
 
 
 def _between(ascending: Floats, low: Floats, high: Floats) -> Indices:

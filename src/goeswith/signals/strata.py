@@ -13,11 +13,11 @@ from goeswith.signals.channels import hidden_channels
 
 MOST_STRATA = 24
 # A stratum with fewer orders, or with no more products than a bundle, would explain any set away.
-FEWEST_ORDERS, FEWEST_PRODUCTS = 40, 6
+FEWEST_ORDERS, FEWEST_PRODUCTS = 20, 6
 # A product's sales change at a cut when their G statistic passes this, and this much a sale.
 _SIGNIFICANT, _MATERIAL = 20, 0.05
 # These bound the work of one cut.
-_PRODUCTS_TESTED, _FEWEST_SALES = 800, 8
+_PRODUCTS_TESTED, _FEWEST_SALES = 800, 4
 _MOST_PERIODS, _MOST_OUTLETS = 48, 100
 
 
