@@ -36,7 +36,7 @@ def inspect(
     if not baskets:
         _print_summary(read())
         return
-    shop = _read_for_baskets(read)
+    shop = _read_for_baskets(partial(read, one_offs=True))
     for number, items in enumerate(_baskets(shop)):
         print_json(
             {

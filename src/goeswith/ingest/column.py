@@ -13,7 +13,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from goeswith.data import Floats, Indices, Mask
-from goeswith.ingest.words.cells import says
+from goeswith.ingest.words import (
+    says,
+)
 
 V = TypeVar("V", bound=np.number[Any])
 
@@ -91,9 +93,9 @@ class Column:
             chosen[tried.to_numpy()] = met.to_series().to_numpy()
         return self.rows_of(chosen)
 
-    def says(self, words: str) -> Mask:
-        """The rows whose whole cell is one of these words."""
-        return self.where(says(CELL, words))
+    def says(self, *lists: str) -> Mask:
+        """The rows whose whole cell is in one of these lists of words."""
+        return self.where(says(CELL, *lists))
 
     def rows_of(self, chosen: Mask) -> Mask:
         """The rows that hold one of the chosen distinct values."""

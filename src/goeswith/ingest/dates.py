@@ -6,7 +6,10 @@ import polars as pl
 from goeswith.data import Indices, InputError
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.options import DateOrder
-from goeswith.ingest.words.cells import MONTHS
+from goeswith.ingest.words import (
+    WORDS,
+    folded,
+)
 
 NO_TIME = np.iinfo(np.int64).max
 DAY = 86_400
@@ -68,10 +71,11 @@ def _counted(texts: pl.Series) -> pl.Series:
 
 
 def _written(days: pl.Series, order: DateOrder | None) -> pl.Series:
-    text = CELL.str.normalize("NFKD").str.replace_all(r"\p{Mn}", "")
+    text = folded(CELL)
+    # March comes last, as "mar" is also a Tuesday.
+    names = sorted(enumerate(WORDS["months"], 1), key=lambda month: month[0] == 3)
     month = pl.coalesce(
-        pl.when(text.str.contains(rf"(?:^|[^a-z])(?:{name})")).then(number)
-        for number, name in enumerate(MONTHS, 1)
+        pl.when(text.str.contains(f"(?:^|[0-9 ])(?:{name})")).then(number) for number, name in names
     )
     digits = text.str.extract_all("[0-9]+")
     numbers = {

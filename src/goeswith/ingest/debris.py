@@ -12,11 +12,14 @@ from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import HEADING
 from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
-from goeswith.ingest.words.cells import TOTAL, says
+from goeswith.ingest.words import (
+    says,
+)
 from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
 # One bad row in a long export is dropped and counted; more mean that the file is misunderstood.
 _TOLERATED_SHARE = 0.001
+_MAY_BE_A_TOTAL = r"(?i)tota|s[uo]m|gesamt|ergebnis|razem|toplam|jumlah|итог|всег|计|計"
 
 
 def drop_debris(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
@@ -40,9 +43,9 @@ def drop_debris(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
     def labelled(part: str) -> Mask:
         """Rows with "Total" in this column, or its header again, as in files joined end to end."""
         headers = [plan.columns[part] for plan in plans if part in plan.columns]
-        total = says(CELL.str.replace(r"\s+[#\d(].*", ""), TOTAL)
+        total = says(CELL.str.replace(r"\s+[#\d(].*", ""), "total")
         again = rows[part].where(CELL.is_in(headers))
-        return again | rows[part].where(total, among="(?i)tota|s[uo]m|gesamt|ergebnis")
+        return again | rows[part].where(total, among=_MAY_BE_A_TOTAL)
 
     ledger.drop(labelled("order") | labelled("time"), Reason.NOT_A_LINE)
     # Elsewhere the word may be a name, unless the row lacks what every line has.

@@ -11,7 +11,9 @@ from goeswith.ingest.column import Column
 from goeswith.ingest.options import Options
 from goeswith.ingest.products import FACTS, TEXTS, Products
 from goeswith.ingest.sales import Sales
-from goeswith.ingest.words.cells import folded
+from goeswith.ingest.words import (
+    folded,
+)
 
 # The catalogue's field for each fact.
 FIELDS = {name: f"{name}s" for name in TEXTS} | {"category": "categories"}
@@ -112,11 +114,12 @@ def kept_bundles(shop: Shop) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def is_another_shop(sales: Sales, catalogue: Catalogue) -> bool:
-    """Two shops may both number their products from 1, so an id counts only if its title fits."""
+    """Two shops may both number their products from 1, so such an id needs its title to fit."""
     old = facts_of(catalogue).select(product="id", was=folded(pl.col("title")), known=True)
     title = folded(pl.col("title"))
     shared = title.str.split(" ").list.set_intersection(pl.col("was").str.split(" ")).list.len()
     fits = (2 * shared > pl.col("was").str.count_matches(" ") + 1).fill_null(True)
+    fits |= ~pl.col("product").str.contains(r"^\d{1,5}$")
     items = sales.items.join(old, on="product", how="left", maintain_order="left")
     familiar = items.select((pl.col("known") & fits) | title.is_in(old["was"].implode()))
     return bool(

@@ -4,17 +4,23 @@ import numpy as np
 import polars as pl
 
 from goeswith.data import Mask
-from goeswith.ingest.words import fees as words
-from goeswith.ingest.words.cells import folded
+from goeswith.ingest.words import (
+    folded,
+    pattern,
+)
 
 # What the orders say of a product, each a column of flags. `unshipped`: it is not sent. `uncoded`:
 # it has no stock code. `odd`: its code is unlike the others. `erratic`: its price keeps changing.
 _SIGNS = ("unshipped", "uncoded", "odd", "erratic")
 
+_HEADS = ("fee_endings", "fee_likely", "fee_heads")
+_HEAD, _CODE = pattern(*_HEADS), pattern(*_HEADS, "fee_codes")
 # Texts are given a trailing space, so that each word can be matched with the space after it.
-_FILLER = f"(?:(?:{words.HEADS}|{words.QUALIFIERS}) )*"
-_AMOUNT = r"(?:(?:\d+|eur|euros?|gbp|usd|chf) )*"
-_ANY_WORD = f"(?:^| )(?:{words.CODES}|{words.OPENINGS}|{words.DOUBTFUL}) "
+_FILLER = f"(?:{pattern(*_HEADS, 'fee_qualifiers')} )*"
+_AMOUNT = "(?:(?:[0-9]+|eur|euros?|gbp|usd|chf) )*"
+_ANY_WORD = f"(?:^| ){pattern(*_HEADS, 'fee_codes', 'fee_openings', 'fee_doubtful')} "
+# What comes after these says where, how or why: "Shipping (DHL)", "Versand nach Wien".
+_CLAUSE = r"(?is)(?:\s[-–—]\s|[:(（\[]|\s(?:to|via|nach|per|par|vers)\s).*"
 
 
 def are_fees(products: pl.DataFrame) -> Mask:
@@ -28,7 +34,7 @@ def are_fees(products: pl.DataFrame) -> Mask:
     suspects = texts.filter(_has("whole", _ANY_WORD) | _has("code", _ANY_WORD) | pl.col("erratic"))
     fees = np.zeros(len(products), bool)
     if len(suspects):
-        lead = folded(title.str.replace(f"(?is)(?:{words.CLAUSE_END}).*", "")) + " "
+        lead = folded(title.str.replace(_CLAUSE, "")) + " "
         suspects = suspects.with_columns(lead=lead, category=folded(pl.col("category")))
         fees[suspects.filter(_verdict())["row"].to_numpy()] = True
     return fees
@@ -36,30 +42,28 @@ def are_fees(products: pl.DataFrame) -> Mask:
 
 def _verdict() -> pl.Expr:
     def ends_in(heads: str) -> pl.Expr:
-        included = _has("lead", f" (?:{words.INCLUDED}) ")
-        return _has("lead", f"(?:^| )(?:{heads}) {_AMOUNT}$") & ~included
+        included = _has("lead", f" {pattern('fee_included')} ")
+        return _has("lead", f"(?:^| ){heads} {_AMOUNT}$") & ~included
 
     untitled, odd = pl.col("title").is_null(), pl.col("odd")
-    any_head = f"(?:^| )(?:{words.HEADS}) "
+    any_head = f"(?:^| ){_HEAD} "
     certain = (
         (_has("lead", f"^{_FILLER}$") & _has("lead", any_head))
-        | ends_in(words.ENDINGS)
-        | _has("lead", f"^(?:{words.OPENINGS}) ")
+        | ends_in(pattern("fee_endings"))
+        | _has("lead", f"^{pattern('fee_openings')} ")
     )
-    fee_code = ~pl.col("uncoded") & _has("code", f"^(?:(?:{words.CODES}) )+{_FILLER}$")
-    fee_category = _has("category", f"^(?:{words.CODES})$")
+    fee_code = ~pl.col("uncoded") & _has("code", f"^(?:{_CODE} )+{_FILLER}$")
+    fee_category = _has("category", f"^{_CODE}$")
     evidence = pl.any_horizontal("unshipped", "erratic", odd, fee_code, fee_category)
     return (
         certain
-        | (ends_in(words.LIKELY) & pl.col("uncoded"))
-        | (evidence & (ends_in(words.HEADS) | _has("whole", f"^(?:{words.DOUBTFUL}) $")))
+        | (ends_in(pattern("fee_likely")) & pl.col("uncoded"))
+        | (evidence & (ends_in(_HEAD) | _has("whole", f"^{pattern('fee_doubtful')} $")))
         | (fee_code & _has("whole", f"^{_FILLER}$"))  # SHIP-1, "DHL Express"
         | (fee_code & odd & (untitled | _has("whole", any_head)))  # ADJUST, "Adjustment by hand"
         | (untitled & odd & pl.col("erratic"))
     )
 
 
-def _has(column: str, pattern: str) -> pl.Expr:
-    # Unicode's idea of a letter or digit would make these long patterns slow to compile.
-    plain = pattern.replace(r"\w", "[a-z]").replace(r"\d", "[0-9]")
-    return pl.col(column).str.contains(plain).fill_null(False)
+def _has(column: str, words: str) -> pl.Expr:
+    return pl.col(column).str.contains(words).fill_null(False)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,11 @@ from goeswith.ingest import limits
 from goeswith.ingest.column import CELL, Column, own_categories
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import ROW
-from goeswith.ingest.words.cells import MAYBE_A_CODE, NEVER_A_VALUE, NO_VALUE
+from goeswith.ingest.words import (
+    MAYBE_A_CODE,
+    NEVER_A_VALUE,
+    NO_VALUE,
+)
 from goeswith.ingest.words.headers import BUYER_PARTS
 
 # In these, NA or None may be meant.
@@ -21,7 +25,8 @@ _FREE_TEXT = ("item", "title", "description", "name", "intent", "option1", "opti
 _CODES = ("sku", "product_id")
 _IDS = ("order", "reverses", "sku", "product_id", "item", "parent", "customer", "bundle")
 _GROUPED = r"^[1-9]\d{0,2}(?:[ ,.']\d{3})+$"
-_SPACE = " \t\n\r\0\ufeff\u200b\u3000"
+# Marks of direction can make a title read as another, and the rest hide in ids.
+_INVISIBLE = r"[\x00\p{Bidi_Control}\ufeff\u200b\u2060]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +49,7 @@ class Rows:
 
 def gather(plans: Sequence[Plan]) -> Rows:
     pieces = [
-        (number, Plan(piece, plan.shape, plan.layout))
+        (number, replace(plan, table=piece))
         for number, plan in enumerate(plans)
         for piece in plan.table.pieces()
     ]
@@ -72,6 +77,8 @@ def read_piece(numbered: tuple[int, Plan]) -> Rows:
             if "order" not in lines.columns:
                 lines = lines.with_columns(order=pl.format(f"{number}.{len(blocks)}.{{}}", ROW))
             lines = lines.drop(ROW)
+        if plan.returns:
+            lines = lines.with_columns(event=pl.lit("refund"))
         blocks.append(pl.DataFrame([cells.cast(types[cells.name]) for cells in lines]))
     coded = pl.concat(blocks, how="diagonal") if blocks else pl.DataFrame()
     zeros = {"variant_id", "parent_line", *plan.layout.zero_is_blank}
@@ -93,8 +100,9 @@ def read_piece(numbered: tuple[int, Plan]) -> Rows:
 
 def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
     if texts.str.contains(r"[^\x20-\x7e]").any():
-        texts = texts.str.normalize("NFC").str.replace_all("[\u00a0\u202f]", " ")
-    texts = texts.str.strip_chars(_SPACE)
+        texts = texts.str.normalize("NFC").str.replace_all(_INVISIBLE, "")
+        texts = texts.str.replace_all(r"[\p{Cc}\u00a0\u202f]", " ")
+    texts = texts.str.strip_chars()
     if texts.str.contains("^['=]").any():
         # How exports keep a spreadsheet from taking text for a formula or a number.
         texts = texts.str.replace(r"""^'([-=+@].*|\d\S*)$|^="(.*)"$""", "${1}${2}")
@@ -124,7 +132,9 @@ def _undo_spreadsheet(ids: Column, part: str) -> Column:
             "they cannot be told apart: use the export as it was downloaded."
         )
     pointed = numbers.str.ends_with(".0")
-    # Among products, 2.0 may stand beside 2 or 2.5.
-    if pointed.any() and (pointed.all() or part in ("order", "reverses", "customer")):
+    # Among products, 2.0 may stand beside 2.5.
+    if pointed.any() and (
+        numbers.str.contains(r"^\d+(?:\.0)?$").all() or part in ("order", "reverses", "customer")
+    ):
         return ids.recode(CELL.str.replace(r"^(\d+)\.0$", "$1"))
     return ids

@@ -49,10 +49,16 @@ def group_lines(rows: Rows, lines: Lines, plans: Sequence[Plan], ledger: Ledger)
     ids = _filled_down(rows, lines, ledger)
     groups = Groups(ids.codes, len(ids.values), ids)
     dated = lines.time != NO_TIME
+    for part in ("store", "till"):
+        if not rows[part].empty and _counts_its_own(groups, rows[part], lines):
+            ledger.notes.append(f"Each {part} numbers its own orders, so they are kept apart.")
+            place = rows[part].codes
+            place = np.where(place > 0, place, place[_last_where(place > 0)])
+            groups = _with_pairs(groups, ids.filled, groups.order, place)
     if _numbers_start_again(groups, rows, lines, ledger.live & dated & (lines.quantity > 0)):
         ledger.notes.append("Order numbers come again on other days, so each day's are kept apart.")
         time = np.where(dated, lines.time, lines.time[_last_where(dated)])
-        groups = _with_pairs(groups, ids.filled, ids.codes, time // DAY)
+        groups = _with_pairs(groups, ids.filled, groups.order, time // DAY)
     if any(plan.by_customer for plan in plans):
         chosen = rows.spread([plan.by_customer for plan in plans]).astype(bool)
         timed = rows.spread(["time" in plan.shape.positions for plan in plans]).astype(bool)
@@ -102,6 +108,16 @@ def _filled_down(rows: Rows, lines: Lines, ledger: Ledger) -> Column:
     if blank.any():
         ledger.notes.append("Lines without an order number were put with the order above them.")
     return Column(ids.values, np.where(blank, ids.codes[above], ids.codes))
+
+
+def _counts_its_own(groups: Groups, place: Column, lines: Lines) -> bool:
+    """Whether places share order numbers. One order sent from two has a single time."""
+    rows = place.filled & (groups.order > 0) & (lines.quantity > 0)
+    shared = groups.least(place.codes, rows) < groups.most(place.codes, rows)
+    if not shared.any():
+        return False
+    first, last = (end(lines.time, rows)[shared] for end in (groups.least, groups.most))
+    return bool(((first != last) | (first % DAY == 0) | (first == NO_TIME)).mean() > 0.5)
 
 
 def _numbers_start_again(groups: Groups, rows: Rows, lines: Lines, sales: Mask) -> bool:

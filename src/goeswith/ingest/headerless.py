@@ -8,13 +8,17 @@ from itertools import zip_longest
 from goeswith.ingest.matching import Positions
 from goeswith.ingest.shapes import BasketLines, Matrix
 from goeswith.ingest.tables import Table
-from goeswith.ingest.words.cells import NO, TOTAL, YES
+from goeswith.ingest.words import (
+    pattern,
+)
 from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
-_ABSENT = re.compile(rf"|0[.,]0*|nan|n/?a|null|\?|-|{NO}", re.IGNORECASE)
-_COUNT = re.compile(rf"-?\d{{1,4}}([.,]0*)?(e\+?0+)?|{YES}|{_ABSENT.pattern}", re.IGNORECASE)
+_ABSENT = re.compile(rf"|0[.,]0*|nan|n/?a|null|\?|-|{pattern('no')}", re.IGNORECASE)
+_COUNT = re.compile(
+    rf"-?\d{{1,4}}([.,]0*)?(e\+?0+)?|{pattern('yes')}|{_ABSENT.pattern}", re.IGNORECASE
+)
 _INDEX = re.compile(r"|unnamed.*|index|id|no\.?|nr\.?|#", re.IGNORECASE)
-_TOTAL = re.compile(TOTAL, re.IGNORECASE)
+_TOTAL = re.compile(pattern("total"), re.IGNORECASE)
 # Dates, times, sums of money and e-mail addresses are not products.
 _NOT_AN_ITEM = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d+:\d\d.*|\W*\d+[.,]\d*[1-9]\d*\W*|\S+@\S+\.\w+")
 _LONGEST_NAME_WORDS = 12
@@ -63,9 +67,6 @@ def _are_counts(cells: Sequence[str]) -> bool:
 def basket_lines(table: Table) -> BasketLines | None:
     """Lines of names, as opposed to prose or to a table whose headers are not known."""
     rows = [row for row in (table.header, *table.sample) if any(row)]
-    quoted = all(len(row) == 1 for row in rows)
-    if quoted:
-        rows = [[cell.strip() for cell in row[0].split(",")] for row in rows if row[0].strip(", ")]
     cells = [cell for row in rows for cell in row if cell]
     if len(rows) < 2 or len(cells) == len(rows):
         return None
@@ -89,5 +90,5 @@ def basket_lines(table: Table) -> BasketLines | None:
     below = {cell for row in rows[1:] for cell in row if cell}
     headed = below.isdisjoint(rows[0]) and max(lengths) < len(rows[0])
     if (ragged and not headed) or (wandering and (ragged or not headed)):
-        return BasketLines(numbered=numbered, quoted=quoted)
+        return BasketLines(numbered=numbered)
     return None

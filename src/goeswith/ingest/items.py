@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from goeswith.data import Indices, InputError, Mask
+from goeswith.ingest import extras
 from goeswith.ingest.column import CELL, Column, commonest
 from goeswith.ingest.fees import are_fees
 from goeswith.ingest.gather import Rows
@@ -15,12 +16,18 @@ from goeswith.ingest.lines import Lines
 from goeswith.ingest.options import Options
 from goeswith.ingest.products import Products
 from goeswith.ingest.traits import classified
-from goeswith.ingest.words import cells as words
-from goeswith.ingest.words.cells import NEVER_A_PRODUCT, NO, PLACEHOLDER, STOCK_NOTE, folded, says
+from goeswith.ingest.words import (
+    folded,
+    mentions,
+    says,
+)
 from goeswith.ingest.words.headers import TRAIT_PARTS
 
 _ERRATIC_ROWS = 8
-_EVENTS = "|".join((words.PURCHASE, words.REVERSAL, words.PRODUCT_LINE, words.BROWSING))
+_FEW_ORDERS, _MANY_ONE_OFFS = 100, 0.25
+_ADDRESS = r"\S@\S+\.\w"
+_PERSONAL = mentions(CELL, "personal") | CELL.str.contains(_ADDRESS)
+_EVENTS = ("purchase", "reversal", "product_line", "browsing")
 
 
 def describe_items(rows: Rows, lines: Lines, products: Products, ledger: Ledger) -> pl.DataFrame:
@@ -31,8 +38,14 @@ def describe_items(rows: Rows, lines: Lines, products: Products, ledger: Ledger)
     item, size = lines.item.codes, len(lines.item.values)
     # A title that was paid for counts for more than a note in the same column, like "damaged".
     weights = np.where(ledger.live & (lines.price != 0), np.float32(1), np.float32(1e-3))
-    described = {"title": lines.title, **{part: rows[part] for part in TRAIT_PARTS}}
-    if rows["type"].empty and not rows["event"].where(says(CELL, _EVENTS)).any():
+    # Under a shared code such as CUSTOM, each line may be titled for its customer.
+    once = np.bincount(lines.title.codes, minlength=len(lines.title.values)) == 1
+    typed = Column(lines.title.values.set(pl.Series(~once), None), lines.title.codes)
+    described = {
+        "title": lines.title.without(typed.where(_PERSONAL)),
+        **{part: rows[part] for part in TRAIT_PARTS},
+    }
+    if rows["type"].empty and not rows["event"].says(*_EVENTS).any():
         described["type"] = rows["event"]  # it was headed "Type"
     items = pl.DataFrame(
         {
@@ -57,7 +70,8 @@ def drop_non_products(
     products: Products,
     options: Options,
     ledger: Ledger,
-) -> None:
+) -> tuple[list[str], Mask]:
+    """Returns the products that proved to be none, and the items that must not be quoted."""
     item = lines.item
     listed = items.select("product").join(
         products.facts,
@@ -80,8 +94,9 @@ def drop_non_products(
     ledger.drop(item.rows_of(dropped), Reason.OWNER)
     paid, coded = anywhere(lines.price > 0), anywhere(lines.coded)
     odd = _odd(items["id"], coded, anywhere(ledger.live))
+    unshipped = rows["shipped"].says("no")
     signs = {
-        "unshipped": anywhere(rows["shipped"].where(says(CELL, NO))),
+        "unshipped": anywhere(unshipped),
         "uncoded": ~coded,
         "odd": odd,
         "erratic": _erratic(lines, odd),
@@ -91,12 +106,37 @@ def drop_non_products(
     vouched = paid | (items["category"].is_not_null() | listed["id"].is_not_null()).to_numpy()
     ledger.drop(item.rows_of(_placeholders(items, vouched) & ~kept), Reason.PLACEHOLDER)
     ledger.drop(_stock_notes(lines, groups, paid) & ~item.rows_of(kept), Reason.STOCK_NOTE)
-    if len(products.facts):
-        unlisted = items["id"].filter(listed["id"].is_null() & pl.Series(anywhere(ledger.live)))
-        if len(unlisted):
-            ledger.notes.append(
-                f"Products sold that the products file lacks: {len(unlisted):,}, as {unlisted[0]}."
-            )
+    ledger.drop(extras.free_lines(lines, groups, ledger.live) & ~item.rows_of(kept), Reason.FREE)
+    add_ons = extras.add_ons(items, lines, groups, unshipped, ledger.live) & ~kept
+    ledger.drop(item.rows_of(add_ons), Reason.ADD_ON)
+
+    filed = listed["id"].is_not_null().to_numpy()
+    private, personal = _one_offs(items, lines, groups, ~coded & ~filed & ~kept)
+    # In a small export, or a shop of unique pieces, a single sale is nothing unusual.
+    usual = groups.count < _FEW_ORDERS or item.rows_of(private).mean() > _MANY_ONE_OFFS
+    ledger.drop(item.rows_of(personal if usual or options.one_offs else private), Reason.ONE_OFF)
+    sold = anywhere(ledger.live)
+    if len(products.facts) and (unlisted := sold & ~filed).any():
+        example = "".join(f", as {id_}" for id_ in items["id"].filter(unlisted & ~private)[:1])
+        ledger.notes.append(
+            f"Products sold that the products file lacks: {unlisted.sum():,}{example}."
+        )
+    given = anywhere(ledger.dropped_as(Reason.FREE)) & ~(listed["price"].to_numpy() > 0)
+    return items["product"].filter((fees | add_ons | given) & filed).to_list(), private
+
+
+def _one_offs(items: pl.DataFrame, lines: Lines, groups: Groups, typed: Mask) -> tuple[Mask, Mask]:
+    """The items typed in for one order, and those that plainly speak of a customer."""
+    rows = np.flatnonzero(lines.item.rows_of(typed))
+    order = np.zeros(len(items), groups.order.dtype)
+    item = lines.item.codes[rows]
+    order[item] = groups.order[rows]
+    again = np.bincount(item[order[item] != groups.order[rows]], minlength=len(items)) > 0
+    names = items["id"].set(pl.Series(~typed), None).to_frame("cell")
+    personal = names.select(_PERSONAL.fill_null(False)).to_series().to_numpy()
+    return typed & (~again | personal), personal & (
+        ~again | names["cell"].str.contains(_ADDRESS).fill_null(False).to_numpy()
+    )
 
 
 def _usual_spellings(items: pl.DataFrame, item: Indices) -> Indices:
@@ -165,9 +205,11 @@ def _placeholders(items: pl.DataFrame, vouched: Mask) -> Mask:
     name = pl.coalesce("title", "id")
     # A title may be an emoji, which folds to nothing.
     blank = (
-        says(name, PLACEHOLDER) & says(pl.col("id"), PLACEHOLDER) & ~name.str.contains(r"\p{So}")
+        says(name, "placeholder")
+        & says(pl.col("id"), "placeholder")
+        & ~name.str.contains(r"\p{So}")
     )
-    verdict = says(name, NEVER_A_PRODUCT) | (blank & pl.Series(~vouched))
+    verdict = says(name, "never_a_product") | (blank & pl.Series(~vouched))
     return items.select(verdict.fill_null(False)).to_series().to_numpy()
 
 
@@ -180,6 +222,6 @@ def _stock_notes(lines: Lines, groups: Groups, paid: Mask) -> Mask:
     title = lines.title
     sold_as = np.zeros(len(title.values), bool)
     sold_as[title.codes[lines.price > 0]] = True
-    remark = title.where(folded(CELL).str.contains(STOCK_NOTE) | ~CELL.str.contains(r"\p{Lu}"))
+    remark = title.where(mentions(CELL, "stock_note") | ~CELL.str.contains(r"\p{Lu}"))
     remark |= lines.item.rows_of(paid) | ~title.filled | (lines.quantity < 0)
     return free & remark & ~title.rows_of(sold_as)

@@ -13,9 +13,13 @@ class Reason(Enum):
 
     OWNER = "products you dropped"
     FEE = "fees, postage and gift cards"
+    ADD_ON = "add-ons and services"
+    FREE = "gifts, samples and kit parts at no price"
+    ONE_OFF = "one-off lines without a SKU"
     PLACEHOLDER = "placeholders"
     STOCK_NOTE = "stock notes"
     CANCELLED = "cancelled or failed"
+    UNPAID = "not paid for"
     REFUNDED = "refunded or returned in full"
     RETURN = "returns and credit notes"
     NO_QUANTITY = "quantity of zero"
@@ -35,7 +39,7 @@ class Reason(Enum):
 _NUMBERS = {reason: number for number, reason in enumerate(Reason, 1)}
 # An owner must see what was judged not to be a product. Other rows may hold anything at all.
 _EXAMPLES = {
-    **dict.fromkeys((Reason.OWNER, Reason.FEE, Reason.PLACEHOLDER), 25),
+    **dict.fromkeys((Reason.OWNER, Reason.FEE, Reason.ADD_ON, Reason.FREE, Reason.PLACEHOLDER), 25),
     **dict.fromkeys((Reason.STOCK_NOTE, Reason.CANCELLED, Reason.REFUNDED, Reason.RETURN), 3),
     **dict.fromkeys((Reason.NO_QUANTITY, Reason.EVENT, Reason.CHILD, Reason.REPEAT), 3),
 }
@@ -54,14 +58,21 @@ class Ledger:
         self._why[gone] = _NUMBERS[reason]
         self.live[gone] = False
 
-    def account(self, items: Indices, label: Callable[[int], str]) -> tuple[Dropped, ...]:
-        """The rows dropped for each reason, with their commonest items."""
+    def dropped_as(self, *reasons: Reason) -> Mask:
+        return np.isin(self._why, [_NUMBERS[reason] for reason in reasons], kind="table")
+
+    def account(
+        self, items: Indices, label: Callable[[int], str], private: Mask
+    ) -> tuple[Dropped, ...]:
+        """The rows dropped for each reason, with their commonest items that are not private."""
         gone = np.flatnonzero(self._why)
         why, items = self._why[gone], items[gone]
         account = []
         for reason, number in _NUMBERS.items():
             if len(dropped := items[why == number]):
-                codes, counts = np.unique(dropped[dropped > 0], return_counts=True)
+                codes, counts = np.unique(
+                    dropped[(dropped > 0) & ~private[dropped]], return_counts=True
+                )
                 top = codes[np.argsort(-counts, kind="stable")[: _EXAMPLES.get(reason, 0)]]
                 account.append(Dropped(reason.value, len(dropped), tuple(map(label, top.tolist()))))
         return tuple(account)

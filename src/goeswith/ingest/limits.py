@@ -4,12 +4,16 @@ COLUMNS = 50_000  # a one-hot matrix has a column for each product
 ROW_BYTES = 16 << 20
 CELL_CHARACTERS = 10_000  # in the columns that are used
 ORDER_PRODUCTS = 20_000
-SHEET_CELLS = 100_000_000
 JSON_LEVELS = 32
 WHOLE_FILE_BYTES = 2 << 30  # for formats that cannot be read a block at a time
 
 _ALWAYS_UNPACKED = 64 << 20
 _PACKING_RATIO = 300  # real exports pack 5 to 50 times
+
+
+def most_in_memory(sheet: int) -> int:
+    """The most bytes that a sheet of so many bytes of XML may take once it is read."""
+    return (200 << 20) + 10 * sheet
 
 
 def most_unpacked(packed: int) -> int:

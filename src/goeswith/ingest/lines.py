@@ -18,12 +18,16 @@ from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
 from goeswith.ingest.traits import are_names
-from goeswith.ingest.words.cells import GUEST, MAYBE_A_CODE, REVERSAL, says
+from goeswith.ingest.words import (
+    MAYBE_A_CODE,
+    says,
+)
 from goeswith.ingest.words.headers import BUYER_PARTS
 
+_ROWS_COMPARED = 20_000
 _NUMBER_PARTS = (
     *("quantity", "price", "total", "cancelled_quantity", "returned_quantity"),
-    *("refunded_total", "order_total", "order_refund"),
+    *("refunded_total", "order_total", "order_refund", "discount"),
 )
 
 
@@ -62,7 +66,8 @@ def parse_lines(
     for part, rows_of in unreadable.items():
         if count := np.count_nonzero(rows_of & ledger.live):
             ledger.notes.append(f"Rows with a {part} that could not be read: {count:,}.")
-    quantity, price, revenue = _amounts(numbers, rows["event"].where(says(CELL, REVERSAL)))
+    _tell_prices_from_totals(numbers, item, plans, options, ledger.notes)
+    quantity, price, revenue = _amounts(numbers, rows["event"].says("reversal"))
     return Lines(
         item=item,
         title=title,
@@ -88,9 +93,13 @@ def _identify(rows: Rows, products: Products) -> tuple[Column, Column, Mask]:
     else:
         code, title = bare, rows["title"].otherwise(description)
     number = rows["variant_id"].otherwise(rows["product_id"])
-    code = rows["sku"].otherwise(_apart_from_skus(number, rows["sku"], products)).otherwise(code)
-    # R writes NA for every missing code, so it is a code only if it has one title.
-    if vague := [text for text in MAYBE_A_CODE if _several(title, code.where(CELL.eq(text)))]:
+    number, sku = _apart_from_skus(number, rows["sku"], products), rows["sku"]
+    if len(sku.values) == 2 and _several(number, sku.filled):
+        sku = Column.blank(len(rows))
+    code = sku.otherwise(number).otherwise(code)
+    # NA, or a filler word in every row, is a code only if it has one title.
+    fillers = code.values.drop_nulls() if len(code.values) == 2 else MAYBE_A_CODE
+    if vague := [text for text in fillers if _several(title, code.where(CELL.eq(text)))]:
         code = code.without(code.where(CELL.is_in(vague)) & title.filled)
     if products.aliases:  # A SKU that several products share is unknown, and their titles are ids.
         ids = [*products.facts["id"], *chain(*products.variants.values())]
@@ -112,7 +121,30 @@ def _apart_from_skus(number: Column, sku: Column, products: Products) -> Column:
 
 
 def _several(column: Column, rows: Mask) -> bool:
-    return len(np.unique(column.codes[rows])) > 1
+    return bool(np.diff(column.codes[rows]).any())
+
+
+def _tell_prices_from_totals(
+    numbers: dict[str, Floats],
+    item: Column,
+    plans: Sequence[Plan],
+    options: Options,
+    notes: list[str],
+) -> None:
+    """A unit's price stays the same whatever the quantity, and a line's total grows with it."""
+    given = [part for part in ("price", "total") if part in plans[0].columns]
+    if len(given) != 1 or given[0] in options.headers("orders"):
+        return
+    rows = np.argsort(item.codes[:_ROWS_COMPARED], kind="stable")
+    units, sums = (np.abs(numbers[part][rows]) for part in ("quantity", given[0]))
+    pairs = (np.diff(item.codes[rows]) == 0) & (np.abs(np.diff(units)) > 0) & (sums[1:] > 0)
+    grows = np.isclose(sums[1:] * units[:-1], sums[:-1] * units[1:], rtol=0.01)
+    fits = {"price": (pairs & (np.diff(sums) == 0)).sum(), "total": (pairs & grows).sum()}
+    other = "total" if given == ["price"] else "price"
+    if fits[other] > max(3 * fits[given[0]], pairs.sum() / 2):
+        numbers["price"], numbers["total"] = numbers["total"], numbers["price"]
+        meant = "a line's total" if other == "total" else "the price of one unit"
+        notes.append(f"By its values, the column {plans[0].columns[given[0]]!r} is {meant}.")
 
 
 def _amounts(numbers: dict[str, Floats], reversal: Mask) -> tuple[Floats, Floats, Floats]:
@@ -127,6 +159,7 @@ def _amounts(numbers: dict[str, Floats], reversal: Mask) -> tuple[Floats, Floats
         with np.errstate(divide="ignore", invalid="ignore"):
             price = np.where(np.isnan(price) & (quantity != 0), total / quantity, price)
         revenue = np.where(np.isnan(total), revenue, total).astype(np.float32)
+    revenue[np.abs(numbers["discount"]) >= revenue] = 0
     return quantity, price, revenue
 
 
@@ -144,7 +177,7 @@ def _sent_back(rows: Rows, numbers: dict[str, Floats], quantity: Floats) -> Floa
 def _customer(rows: Rows) -> Column:
     customer = Column.blank(len(rows))
     for column in (rows[part] for part in BUYER_PARTS):
-        guests = column.where(says(CELL, GUEST), among=r"^[^\d@]+$")
+        guests = column.where(says(CELL, "guest"), among=r"^[^\d@]+$")
         customer = customer.otherwise(column.without(guests | _zero_for_guests(column)))
     return customer
 

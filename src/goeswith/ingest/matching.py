@@ -1,7 +1,6 @@
 """Which column plays which part, going by the headers."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import TypeAlias
@@ -10,12 +9,14 @@ from goeswith.data import InputError
 from goeswith.ingest.asking import unclear
 from goeswith.ingest.options import Options
 from goeswith.ingest.tables import Source, Table, open_tables
+from goeswith.ingest.words import in_english, unaccented
 from goeswith.ingest.words.headers import TABLES
 from goeswith.ingest.words.layouts import Layout
 
 Positions: TypeAlias = dict[str, int]  # part: column
 
 _RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
+_TABLE_NAME = re.compile(r"^\w+\.(?=\w+$)|^[^/]*\w/(?=\w)")  # "items.sku", "Order Lines/Product"
 _LONGEST_HEADER = 200
 _SCANNED_CELLS = 120
 _SCANNED_COLUMNS = 1_000  # beyond these, a table has only products or numbered lines
@@ -23,11 +24,13 @@ _SCANNED_COLUMNS = 1_000  # beyond these, a table has only products or numbered 
 
 @lru_cache(4096)
 def spellings(header: str) -> tuple[str, ...]:
-    """A header as patterns see it: whole, then without its (unit), then without its table."""
-    text = unicodedata.normalize("NFKD", header[:_LONGEST_HEADER]).casefold().strip()
+    """A header as patterns see it: whole, without its (unit) or its table, then in English."""
+    text = unaccented(header[:_LONGEST_HEADER].replace("№", "#").casefold()).casefold().strip()
     text = _RECBOLE_TYPE.sub("", text).replace("#", "no")
-    forms = [text, re.sub(r"[(\[].*", "", text), re.sub(r"^\w+\.(?=\w+$)", "", text)]
-    return tuple(dict.fromkeys(re.sub(r"[\W_]+", "", form) for form in forms))
+    forms = [text, re.sub(r"[(\[].*|, .*", "", text), _TABLE_NAME.sub("", text)]
+    forms = list(dict.fromkeys(re.sub(r"[\W_]+", "", form) for form in forms))
+    english = ("".join(words[::step]) for words in map(in_english, forms) for step in (1, -1))
+    return tuple(dict.fromkeys([*forms, *filter(None, english)]))
 
 
 @cache
@@ -77,16 +80,16 @@ def assign(
     what: str,
     chosen: Mapping[str, str],
     layout: Layout | None = None,
-    barred: Collection[int] = (),
+    barred: Collection[tuple[str, int]] = (),
 ) -> Positions:
-    """The owner chooses first, then the layout, then the general words."""
+    """The owner chooses first, then the layout, then the general words, unless `barred`."""
     headers = TABLES[what]
     positions = {part: _named(table, what, part, name) for part, name in chosen.items() if name}
     special = {part: (pattern,) for part, pattern in (layout.parts if layout else {}).items()}
     general = {part: patterns for part, patterns in headers.items() if part not in special}
     for part, patterns in (special | general).items():
         if part not in chosen and patterns != ("",):
-            taken = {*barred, *positions.values()}
+            taken = {*(n for its, n in barred if its == part), *positions.values()}
             free = (n for n in candidates(table.header, patterns) if n not in taken)
             if (position := next(free, None)) is not None:
                 positions[part] = position

@@ -23,6 +23,7 @@ class Options:
     decimal: DecimalMark | None = None
     encoding: str | None = None
     basket_lines: bool = False
+    one_offs: bool = False
     remembered: bool = False  # `keep` and `drop` may name products that only earlier orders had
 
     def __post_init__(self) -> None:

@@ -5,18 +5,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from goeswith.ingest import headerless
-from goeswith.ingest.asking import ColumnsError, unclear
-from goeswith.ingest.doubts import doubted_parts
-from goeswith.ingest.matching import Positions, assign, layout_of, rank, spellings
+from goeswith.ingest import headerless, lists, values
+from goeswith.ingest.asking import ColumnsError, has_header, unclear
+from goeswith.ingest.matching import Positions, assign, candidates, layout_of, rank, spellings
 from goeswith.ingest.options import Options
-from goeswith.ingest.shapes import BasketLines, Listed, Long, Shape, Wide
+from goeswith.ingest.shapes import BasketLines, Long, Shape, Wide
 from goeswith.ingest.tables import Table
-from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS, LINE_PARTS, ORDERS, TRAIT_PARTS
+from goeswith.ingest.words import pattern, unaccented
+from goeswith.ingest.words.headers import (
+    BUYER_PARTS,
+    ITEM_PARTS,
+    LINE_PARTS,
+    ORDERS,
+    STATUS_PARTS,
+    TRAIT_PARTS,
+)
 from goeswith.ingest.words.layouts import ORDER_LAYOUTS, ORDER_LINES, Layout
 
 _NUMBERED = re.compile(r"(\D+)(\d+)(\D*)")
-_PLURAL = ("(?:item|product|sku|article|produit|itemid)s(?:purchased|bought)?|produkte|.*list",)
+_DETAILS = ("time", "void", *STATUS_PARTS, *BUYER_PARTS)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Plan:
     table: Table
     shape: Shape
     layout: Layout = ORDER_LINES
+    guessed: tuple[str, ...] = ()  # the parts that were found by their values alone
 
     @property
     def has_items(self) -> bool:
@@ -35,27 +43,59 @@ class Plan:
         return isinstance(self.shape, Long) and "order" not in self.shape.positions
 
     @property
+    def returns(self) -> bool:
+        """Whether its file or sheet is called "Returns" or the like, and nothing else."""
+        name = unaccented(self.table.name.casefold()).split("(sheet ")[-1].split(".")[0]
+        return bool(re.fullmatch(rf"{pattern('refunded')}[^\W_]*[\W\d_]*", name))
+
+    @property
     def columns(self) -> dict[str, str]:
         slot = self.shape.slots[0] if isinstance(self.shape, Wide) else {}
         return {part: self.table.header[n] for part, n in (self.shape.positions | slot).items()}
 
 
-def plan_orders(table: Table, options: Options) -> Plan:
+def plan_orders(table: Table, options: Options, guessing: bool = False) -> Plan:
     """Raises `ColumnsError` unless the table holds order lines or details of orders."""
     if options.basket_lines:
         return Plan(table, BasketLines(), Layout("a basket a line"))
     layout = layout_of(table, ORDER_LAYOUTS, ORDER_LINES)
     chosen = options.headers("orders")
-    if "item" in chosen:
-        chosen = dict.fromkeys(("sku", "variant_id", "product_id"), "") | chosen
-    positions = assign(table, "orders", chosen, layout)
-    if doubted := doubted_parts(table, positions) - {*chosen, *layout.parts}:
-        positions = assign(table, "orders", chosen, layout, [positions[part] for part in doubted])
+    positions = _positions(table, chosen, layout)
+    if all(candidates(table.header, (name,)) for name in ("rank", "score", "reason")):
+        raise unclear(f"{table.name} holds suggestions, not orders.", table, "orders", {}, [])
     if _runs_on(table, positions):
         return Plan(table, BasketLines(numbered=True), Layout("a basket a line"))
-    grouped = _any(positions, ("order", *BUYER_PARTS))
-    if _any(positions, ITEM_PARTS) and grouped:
-        return Plan(table, _listed(table, positions) or Long(positions), layout)
+    if listed := lists.listed(table, positions):
+        return Plan(table, listed, Layout("a basket a row") if layout is ORDER_LINES else layout)
+
+    # A customer's whole history, or a column of one filler word, is a last resort.
+    ordered = "order" in positions or (_any(positions, BUYER_PARTS) and "time" in positions)
+    whole = _any(positions, ITEM_PARTS) and _any(positions, ("order", *BUYER_PARTS))
+    named = values.names_products(table, positions) or "item" in chosen
+    if (guessing or whole) and not (ordered and named) and has_header(table):
+        found = values.guess(table, positions)
+        found = {part: n for part, n in found.items() if chosen.get(part) != ""}
+        if "order" in found and values.names_products(table, found):
+            return Plan(
+                table, Long(found), layout, tuple(p for p in found if found[p] != positions.get(p))
+            )
+    return Plan(table, Long(positions), layout) if whole else _other_shape(table, positions, layout)
+
+
+def _positions(table: Table, chosen: dict[str, str], layout: Layout) -> Positions:
+    """Each part goes to the best header whose column's values do not speak against it."""
+    if "item" in chosen:
+        chosen = dict.fromkeys(("sku", "variant_id", "product_id"), "") | chosen
+    positions, barred = assign(table, "orders", chosen, layout), set[tuple[str, int]]()
+    while wrong := values.misfits(table, positions) - {*chosen, *layout.parts}:
+        barred |= {(part, positions[part]) for part in wrong}
+        positions = assign(table, "orders", chosen, layout, barred)
+    if {*positions, *chosen} & set(STATUS_PARTS):
+        return positions
+    return positions | values.status_column(table, positions)
+
+
+def _other_shape(table: Table, positions: Positions, layout: Layout) -> Plan:
     slots, matrix = _slots(table), headerless.matrix(table, positions)
     if slots and not (matrix and _name_products(table, slots)):
         shared = {p: n for p, n in positions.items() if p not in (*LINE_PARTS, *TRAIT_PARTS)}
@@ -63,12 +103,11 @@ def plan_orders(table: Table, options: Options) -> Plan:
         return Plan(table, Wide(shared, slots), wide)
     if matrix:
         return Plan(table, matrix, Layout("one-hot matrix"))
-    if listed := _listed(table, positions):
-        return Plan(table, listed, Layout("a basket a row"))
     if len(positions) < 2 and (baskets := headerless.basket_lines(table)):
         return Plan(table, baskets, Layout("a basket a line"))
-    if "order" in positions and _any(positions, ("time", "status", *BUYER_PARTS)):
-        return Plan(table, Long(positions), layout)
+    details = Plan(table, Long(positions), layout)
+    if "order" in positions and (details.returns or _any(positions, _DETAILS)):
+        return details
     raise not_orders(table, positions)
 
 
@@ -80,7 +119,8 @@ def not_orders(table: Table, positions: Positions) -> ColumnsError:
     else:
         missing, fault = ["order", "item"], "no header for an order, customer or product column"
     message = f"{table.name} has {fault}: export the orders with their items, or name the columns."
-    return unclear(message, table, "orders", positions, missing)
+    guess = values.guess(table, positions)
+    return unclear(message, table, "orders", guess, missing)
 
 
 def _any(positions: Positions, parts: tuple[str, ...]) -> bool:
@@ -89,21 +129,8 @@ def _any(positions: Positions, parts: tuple[str, ...]) -> bool:
 
 def _runs_on(table: Table, positions: Positions) -> bool:
     """A header like "TID,Items" over rows that go on for as many items as they have."""
-    plural = positions == {"order": 0, "item": 1} and rank(table.header[1], _PLURAL)
+    plural = positions == {"order": 0, "item": 1} and rank(table.header[1], lists.PLURAL)
     return bool(plural and not any(table.header[2:]) and any(table.cells(2)))
-
-
-def _listed(table: Table, positions: Positions) -> Listed | None:
-    """One row an order, with a column such as "Items" that lists them."""
-    if "item" not in positions or not rank(table.header[positions["item"]], _PLURAL):
-        return None
-    orders = list(filter(None, table.cells(positions["order"]))) if "order" in positions else []
-    if len(set(orders)) < len(orders) or _any(positions, ("sku", "product_id", "title")):
-        return None
-    text = "".join(table.cells(positions["item"]))
-    separator = next((mark for mark in "|;\n," if mark in text), None)
-    shared = {p: n for p, n in positions.items() if p == "item" or p not in LINE_PARTS}
-    return Listed(shared, separator) if separator else None
 
 
 def _name_products(table: Table, slots: tuple[Positions, ...]) -> bool:

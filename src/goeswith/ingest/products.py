@@ -38,6 +38,9 @@ class Products:
     currency: str = ""
     reading: Reading | None = None  # None unless a file was read in this run
 
+    def knows(self, items: pl.Series) -> int:
+        return sum(item in self.aliases for item in items.to_list())
+
     def product_ids(self, items: pl.Series, titles: pl.Series | None = None) -> pl.Series:
         """The product that each item is, or is a variant of, as "Tee - XL" is of "Tee"."""
         found = items.replace_strict(self.aliases, default=None, return_dtype=pl.String)

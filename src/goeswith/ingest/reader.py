@@ -10,13 +10,17 @@ from goeswith.data import Catalogue, Customers, InputError, Orders, Shop
 from goeswith.ingest import assembly
 from goeswith.ingest import bundles as supplied
 from goeswith.ingest import earlier as previous
+from goeswith.ingest.asking import unclear
 from goeswith.ingest.bundlerec import bundlerec_tables, is_bundlerec
-from goeswith.ingest.choosing import order_plans, product_plans
+from goeswith.ingest.choosing import keyed_by, order_plans, product_plans
+from goeswith.ingest.gather import gather
 from goeswith.ingest.options import DateOrder, DecimalMark, Options
 from goeswith.ingest.products import Products, read_products
 from goeswith.ingest.sales import Sales, read_sales
 from goeswith.ingest.tables import Source
+from goeswith.ingest.words.headers import ITEM_PARTS
 
+_FEW_PRODUCTS = 5
 _NO_SHOP = Shop(catalogue=Catalogue.of([]), orders=Orders.of([], 0))
 
 
@@ -33,6 +37,7 @@ def read(
     decimal: DecimalMark | None = None,
     encoding: str | None = None,
     basket_lines: bool = False,
+    one_offs: bool = False,
     earlier: Shop | None = None,
 ) -> Shop:
     """Read a shop. Each table is a file, a folder, a pandas or polars frame, or a list of those.
@@ -46,10 +51,11 @@ def read(
     dates, decimal: how 03/04/2025 and 1,250 are meant, where no other cell shows it.
     encoding: for text that is not UTF-8, UTF-16 or Windows-1252.
     basket_lines: each line is a basket, and there is no header.
+    one_offs: keep lines that have no SKU and sold once, although they may name a customer.
     earlier: the shop of the previous run, from which every table that is not given is kept.
     """
     options = Options(dict(columns or {}), keep, drop, dates, decimal, encoding, basket_lines)
-    options.remembered = earlier is not None
+    options.one_offs, options.remembered = one_offs, earlier is not None
     orders = orders[0] if isinstance(orders, list | tuple) and len(orders) == 1 else orders
     study = next((Path(source) for source in (bundles, orders) if _is_study(source)), None)
     tables = bundlerec_tables(study) if study else {}
@@ -114,18 +120,33 @@ def _sales_and_products(
 ) -> tuple[Sales | None, Products, Shop]:
     """Also the earlier shop, unless the orders show that this is another."""
     notes: list[str] = []
-    listed = Products()
-    if products is not None:
-        listed = read_products(product_plans(products, options, notes), options, notes)
-    known = previous.kept_products(earlier.catalogue, listed) if earlier is not _NO_SHOP else listed
+    files = [] if products is None else product_plans(products, options, notes)
+    listed = read_products(files, options, notes) if files else Products()
+
+    def with_earlier() -> Products:
+        return listed if earlier is _NO_SHOP else previous.kept_products(earlier.catalogue, listed)
+
     if orders is None:
-        sales = previous.kept_sales(earlier, known, options) if len(earlier.orders) else None
-        return sales, known, earlier
+        known = with_earlier()
+        return (
+            previous.kept_sales(earlier, known, options) if len(earlier.orders) else None,
+            known,
+            earlier,
+        )
     plans = order_plans(orders, options, notes)
-    sales = read_sales(plans, known, options, notes)
+    rows = gather(plans)
+    sold = next((rows[part].values[1:] for part in ITEM_PARTS if not rows[part].empty), None)
+    named = options.headers("products").keys() & {"item", "sku", "product_id"}
+    if files and not named and sold is not None and 2 * listed.knows(sold) < len(sold):
+        files = [keyed_by(plan, sold) for plan in files]
+        listed = read_products(files, options, [])
+        if len(sold) >= _FEW_PRODUCTS and not any(listed.knows(rows[p].values) for p in ITEM_PARTS):
+            message = f"No product in {files[0].table.name} is in the orders: name its id column."
+            raise unclear(message, files[0].table, "products", files[0].shape.positions, ["item"])
+    sales = read_sales(rows, plans, known := with_earlier(), options, notes)
     if earlier is not _NO_SHOP and previous.is_another_shop(sales, earlier.catalogue):
         notes.append("These orders have none of the earlier products, so nothing earlier is kept.")
-        return read_sales(plans, listed, options, notes), listed, _NO_SHOP
+        return read_sales(gather(plans), plans, listed, options, notes), listed, _NO_SHOP
     return sales, known, earlier
 
 

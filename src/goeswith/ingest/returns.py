@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from goeswith.data import Indices
-from goeswith.ingest.column import Column
-from goeswith.ingest.dates import NO_TIME
+from goeswith.data import Indices, Mask
+from goeswith.ingest.dates import DAY, NO_TIME
+from goeswith.ingest.gather import Rows
 from goeswith.ingest.grouping import Groups
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
@@ -14,7 +14,7 @@ _PURCHASES_SEARCHED = 50  # keeps an account that stands for every walk-in custo
 _NOTHING = 1e-4
 
 
-def apply_returns(lines: Lines, groups: Groups, reverses: Column, ledger: Ledger) -> None:
+def apply_returns(lines: Lines, groups: Groups, rows: Rows, ledger: Ledger) -> None:
     """Drop the returns and the lines that they undo in full, and lower the others' revenue."""
     partly = np.flatnonzero(ledger.live & (lines.sent_back > 0) & (lines.quantity > 0))
     lines.revenue[partly] *= 1 - lines.sent_back[partly] / lines.quantity[partly]
@@ -23,7 +23,7 @@ def apply_returns(lines: Lines, groups: Groups, reverses: Column, ledger: Ledger
     ledger.drop(lines.quantity < 0, Reason.RETURN)
     if not len(returns):
         return
-    undone = _orders_undone(groups, reverses, returns)
+    undone = _orders_undone(lines, groups, rows, returns, ledger.live)
     sales = _sales_at_stake(lines, groups, returns, undone, ledger)
     keys, first, which = np.unique(
         _pairs(groups.order[sales], lines.item.codes[sales]), return_index=True, return_inverse=True
@@ -43,15 +43,47 @@ def _pairs(codes: Indices, items: Indices) -> Indices:
     return codes.astype(np.int64) << 32 | items
 
 
-def _orders_undone(groups: Groups, reverses: Column, returns: Indices) -> Indices:
-    """The order that each return names as its original, or else its own."""
-    if reverses.empty:
-        return groups.order[returns]
-    order_of_id = np.zeros(len(groups.ids.values), np.int32)
-    order_of_id[groups.ids.codes] = groups.order
-    named = reverses.take(returns).texts()
-    codes = named.replace_strict(groups.ids.values, range(len(order_of_id)), default=0).to_numpy()
-    return np.where(codes > 0, order_of_id[codes], groups.order[returns])
+def _orders_undone(
+    lines: Lines, groups: Groups, rows: Rows, returns: Indices, live: Mask
+) -> Indices:
+    """The order that each return names, shares its payment with or mirrors, or else its own."""
+    undone = groups.order[returns]
+    if (guests := lines.customer.codes[returns] == 0).any():
+        undone = np.where(guests, _mirrored(lines, groups, returns, live)[undone], undone)
+    for named, ids in ((rows["payment"], rows["payment"]), (rows["reverses"], groups.ids)):
+        if not named.empty:
+            order_of = np.zeros(len(ids.values), np.int32)
+            order_of[ids.codes[live]], order_of[0] = groups.order[live], 0
+            texts = named.take(returns).texts()
+            found = order_of[texts.replace_strict(ids.values, range(len(order_of)), default=0)]
+            undone = np.where(found > 0, found, undone)
+    return undone
+
+
+def _mirrored(lines: Lines, groups: Groups, returns: Indices, live: Mask) -> Indices:
+    """A till cancels a ticket by ringing it up again, negated, later that day."""
+    rows = np.r_[returns, np.flatnonzero(live & ~lines.customer.filled)]
+    weights = np.random.default_rng(0).integers(1, 1 << 30, len(lines.item.values))
+    contents = weights[lines.item.codes[rows]] * (lines.quantity[rows] * 100).astype(np.int64)
+    tickets = (
+        pl.DataFrame(
+            {"order": groups.order[rows], "sum": contents, "time": lines.time[rows], "row": rows}
+        )
+        .group_by("order")
+        .agg(pl.col("sum").sum(), pl.col("time", "row").min())
+        .with_columns(key=pl.col("sum").abs(), day=pl.col("time") // DAY)
+        .filter(pl.col("key").is_in(pl.col("key").filter(pl.col("sum") < 0).implode()))
+        .sort("key", "time", "row")
+    )
+    before = pl.all().shift()
+    pairs = tickets.with_columns(before.name.suffix("_before")).filter(
+        pl.col("sum") < 0,
+        pl.col("sum_before") == pl.col("key"),
+        pl.col("day_before") == pl.col("day"),
+    )
+    undone = np.arange(groups.count, dtype=np.int32)
+    undone[pairs["order"].to_numpy()] = pairs["order_before"].to_numpy()
+    return undone
 
 
 def _sales_at_stake(

@@ -1,17 +1,17 @@
 """From order exports to the lines that were really sold, and the account of the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from goeswith.data import Dropped, Floats, Indices, InputError, Reading
+from goeswith.data import Dropped, Floats, Indices, InputError, Mask, Reading
 from goeswith.ingest import limits
 from goeswith.ingest.asking import unclear
-from goeswith.ingest.column import Column
-from goeswith.ingest.dates import NO_TIME
-from goeswith.ingest.gather import Rows, gather
+from goeswith.ingest.column import CELL, Column
+from goeswith.ingest.dates import DAY, NO_TIME
+from goeswith.ingest.gather import Rows
 from goeswith.ingest.grouping import Groups, group_lines
 from goeswith.ingest.items import describe_items, drop_non_products
 from goeswith.ingest.ledger import Ledger, Reason
@@ -21,10 +21,13 @@ from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
 from goeswith.ingest.returns import apply_returns
+from goeswith.ingest.shapes import BasketLines, Matrix
 from goeswith.ingest.statuses import drop_unsold
 from goeswith.ingest.words.headers import ITEM_PARTS
 
 _LABEL_CHARACTERS = 80
+_USUAL_LINES = 100
+_TILL_ORDERS = 50
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,37 +51,38 @@ class Sales:
 
 
 def read_sales(
-    plans: Sequence[Plan], products: Products, options: Options, notes: list[str]
+    rows: Rows, plans: Sequence[Plan], products: Products, options: Options, notes: list[str]
 ) -> Sales:
-    rows = gather(plans)
     ledger = Ledger(len(rows))
     lines = parse_lines(rows, plans, options, ledger, products)
-    currency = currencies(rows["currency"], rows["price"], rows["total"]).commonest
+    paid_in = currencies(rows["currency"], rows["price"], rows["total"])
     for parsed in ("quantity", "price", "total", *ITEM_PARTS):
         rows.columns.pop(parsed, None)
     groups = group_lines(rows, lines, plans, ledger)
     drop_unsold(rows, lines, groups, plans, ledger)
     items = describe_items(rows, lines, products, ledger)
-    drop_non_products(items, rows, lines, groups, products, options, ledger)
-    apply_returns(lines, groups, rows["reverses"], ledger)
+    # Nobody types into a list of baskets or a matrix.
+    typed = not any(isinstance(plan.shape, BasketLines | Matrix) for plan in plans)
+    options = replace(options, one_offs=options.one_offs or not typed)
+    not_products, private = drop_non_products(items, rows, lines, groups, products, options, ledger)
+    currency = _main_currency(paid_in, lines, groups, products, ledger)
+    apply_returns(lines, groups, rows, ledger)
     by_customer = all(plan.by_customer for plan in plans)
     ledger.drop(groups.order == 0, Reason.NO_CUSTOMER if by_customer else Reason.NO_ORDER)
-    dropped = ledger.account(lines.item.codes, lambda code: _label(*items.row(code)[:2]))
+    dropped = ledger.account(lines.item.codes, lambda code: _label(*items.row(code)[:2]), private)
     places = _places(rows, groups)
     rows.columns.clear()
     if not ledger.live.any():
         raise InputError(_nothing_left(plans, dropped))
 
-    if (largest := _largest(lines, groups, ledger)) > limits.ORDER_PRODUCTS:
-        raise unclear(
-            f"One order has {largest:,} products, and the limit is {limits.ORDER_PRODUCTS:,}: "
-            "the wrong column may have been taken for the order.",
-            *(plans[0].table, "orders", plans[0].shape.positions, ["order"]),
-        )
+    _check_sizes(lines, groups, plans[0], options, ledger.live)
     numbered = all("order" in plan.shape.positions for plan in plans)
     kept = np.flatnonzero(ledger.live)
     firsts, times, place = _sequence(lines, groups, kept, numbered or by_customer, ledger)
-    private = groups.ids.values.str.contains("@", literal=True).any()
+    customers = (
+        _without_tills(lines, firsts, times, ledger) if numbered else lines.customer.take(firsts)
+    )
+    addressed = groups.ids.values.str.contains("@", literal=True).any()
     reading = Reading(
         files=tuple(dict.fromkeys(plan.table.name for plan in plans)),
         layout=", ".join(dict.fromkeys(plan.layout.name for plan in plans if plan.has_items)),
@@ -95,11 +99,12 @@ def read_sales(
         revenue=lines.revenue[kept],
         quantity=lines.quantity[kept],
         places=_renumbered(places[groups.order[firsts]]),
-        customers=lines.customer.take(firsts),
+        customers=customers,
         times=times,
-        ids=groups.ids.take(firsts) if numbered and not private else None,
+        ids=groups.ids.take(firsts) if numbered and not addressed else None,
         currency=currency,
         reading=reading,
+        not_products=not_products,
     )
 
 
@@ -129,9 +134,60 @@ def _sequence(
     return firsts, times if dated else None, place
 
 
-def _largest(lines: Lines, groups: Groups, ledger: Ledger) -> int:
-    longest = np.bincount(groups.order[ledger.live]).argmax()
-    return len(np.unique(lines.item.codes[ledger.live & (groups.order == longest)]))
+def _check_sizes(lines: Lines, groups: Groups, plan: Plan, options: Options, live: Mask) -> None:
+    """Orders that are huge, or each hold much of the range, show that the wrong column was taken."""
+    sizes = np.bincount(groups.order[live])
+    largest = len(np.unique(lines.item.codes[live & (groups.order == sizes.argmax())]))
+    usual = np.median(sizes[groups.order[live][:: 1 + len(live) // 1000]])
+    not_chosen = "order" in plan.columns.keys() - options.columns
+    if largest > limits.ORDER_PRODUCTS:
+        fault = f"One order has {largest:,} products, and the limit is {limits.ORDER_PRODUCTS:,}"
+    elif usual > max(_USUAL_LINES, 2 * largest) and largest > 10 and not_chosen:
+        fault = f"Most lines are in orders of {usual:,.0f} lines or more"
+    else:
+        return
+    message = f"{fault}, so the wrong column may have been taken for the order: name the right one."
+    guess = {part: n for part, n in plan.shape.positions.items() if part != "order"}
+    raise unclear(message, plan.table, "orders", guess, ["order"])
+
+
+def _main_currency(
+    paid_in: Column, lines: Lines, groups: Groups, products: Products, ledger: Ledger
+) -> str:
+    """That of the products file, or else of most orders. Amounts in any other are forgotten."""
+    if len(paid_in.values) <= 2:
+        return paid_in.commonest
+    orders = Column(paid_in.values, np.maximum(groups.most(paid_in.codes, ledger.live), 0))
+    main = products.currency if products.currency in paid_in.values else orders.commonest
+    foreign = orders.where(CELL.ne(main))
+    lines.price = np.where(foreign[groups.order], np.nan, lines.price)
+    lines.revenue[foreign[groups.order]] = 0
+    if foreign.any():
+        ledger.notes.append(
+            f"Orders in a currency other than {main}: {foreign.sum():,}. They show what is bought "
+            "together, but are left out of prices and revenue."
+        )
+    return main
+
+
+def _without_tills(lines: Lines, firsts: Indices, times: Indices | None, ledger: Ledger) -> Column:
+    """Each order's customer, unless it is an account that stands for everyone who walks in."""
+    customers = lines.customer.take(firsts)
+    orders = np.bincount(customers.codes, minlength=2)
+    busy = np.flatnonzero(orders[1:] >= max(_TILL_ORDERS, len(firsts) / 20)) + 1
+    for account in busy:
+        own, count = customers.codes == account, orders[account]
+        days = count if times is None else len(np.unique(times[own] // DAY))
+        bought = np.unique(lines.item.codes[ledger.live & (lines.customer.codes == account)])
+        # One keen customer buys a few things again and again; a till sells the whole range.
+        wide = 3 * len(bought) > np.count_nonzero(np.bincount(lines.item.codes[ledger.live]))
+        typical = np.median(orders[1:][orders[1:] > 0])
+        if wide and (2 * count > len(firsts) or count >= 3 * days or count >= 20 * typical):
+            ledger.notes.append(
+                f"One account has {count:,} orders: it is taken for a till, not a customer."
+            )
+            customers = customers.without(own)
+    return customers
 
 
 def _places(rows: Rows, groups: Groups) -> Indices:

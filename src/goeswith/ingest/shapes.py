@@ -10,11 +10,14 @@ import polars as pl
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.matching import Positions
 from goeswith.ingest.tables import FLAW, Table
-from goeswith.ingest.words.cells import YES, says
+from goeswith.ingest.words import (
+    says,
+)
 
 # Lines have this column, which is the same within a row, where each row is an order.
 ROW = "row"
 HEADING = "heading"  # a flaw
+ENTRY = pl.col("entry")  # a cell that lists an order, and then each entry in it
 
 # Among baskets: a comment, a title with an empty line below it, or the names of columns.
 _ITEM, _FIRST = pl.col("item"), pl.col(ROW) == 0
@@ -22,7 +25,7 @@ _ALONE = _FIRST & (pl.col(ROW).shift(-1) == 1) & (_ITEM.eq(_ITEM.first()).sum() 
 _NUMBER = _ITEM.str.contains(r"^\d+$")
 _IS_HEADING = (
     _ITEM.str.contains(r"^(?:# |```|sep=)")
-    | (_ALONE & (_ITEM.shift(-1).is_null() | says(_ITEM, "items|products|baskets?")))
+    | (_ALONE & (_ITEM.shift(-1).is_null() | _ITEM.str.contains("(?i)^(items|products|baskets?)$")))
     | (_FIRST & (_ITEM.first() == "0") & (_NUMBER == _FIRST).all())
 )
 
@@ -86,14 +89,14 @@ class Long(Shape):
 class Listed(Shape):
     """A row is an order, and one cell lists its items."""
 
-    separator: str = ","
+    entries: pl.Expr = field(default_factory=lambda: ENTRY)  # splits the cell
+    fields: dict[str, pl.Expr] = field(default_factory=dict)  # each part of an entry
 
     def lines(self, table: Table) -> Iterator[pl.DataFrame]:
-        items = pl.col("item").str.strip_chars("[]{} ").str.split(self.separator)
         for frame in self._frames(table):
-            lines = frame.select(ROW, *_played(self.positions)).with_columns(items)
-            lines = lines.explode("item", empty_as_null=True)
-            yield lines.with_columns(pl.col("item").str.replace(r"""^\s*['"](.*)['"]\s*$""", "$1"))
+            lines = frame.select(ROW, *_played(self.positions)).rename({"item": "entry"})
+            lines = lines.with_columns(self.entries).explode("entry", empty_as_null=True)
+            yield lines.with_columns(**self.fields).drop("entry")
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ class Matrix(Shape):
             cells = _stacked(frame, self.products)
             filled = (cells != "0").arg_true()
             counted = Column.of(cells.gather(filled)).where(
-                (count.fill_nan(0) > 0) | says(CELL, YES)
+                (count.fill_nan(0) > 0) | says(CELL, "yes")
             )
             product, row = np.divmod(filled.to_numpy()[counted], len(frame))
             bought = pl.DataFrame([pl.Series(ROW, row, pl.UInt32), names.gather(product)])
@@ -143,12 +146,9 @@ class BasketLines(Shape):
     """No header: every cell of a row is an item, perhaps after the order's number."""
 
     numbered: bool = False
-    quoted: bool = False  # each whole line is in quotes
 
     def lines(self, table: Table) -> Iterator[pl.DataFrame]:
-        item = pl.col("item")
-        cells = item.list.join(",").str.split(",") if self.quoted else item
-        filled = cells.list.slice(int(self.numbered)).list.filter(pl.element().str.contains(r"\S"))
+        filled = _ITEM.list.slice(int(self.numbered)).list.filter(pl.element().str.contains(r"\S"))
         for rows in table.rows():
             lines = rows.to_frame("item").select(filled).with_row_index(ROW)
             lines = lines.explode("item", empty_as_null=True)

@@ -12,9 +12,12 @@ from goeswith.ingest.grouping import Groups
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.plan import Plan
-from goeswith.ingest.words import cells as words
-from goeswith.ingest.words.cells import folded, says
-from goeswith.ingest.words.fees import HEADS
+from goeswith.ingest.words import (
+    folded,
+    mentions,
+    says,
+)
+from goeswith.ingest.words.headers import STATUS_PARTS
 
 
 def drop_unsold(
@@ -24,13 +27,20 @@ def drop_unsold(
     ledger.drop(rows["parent_line"].filled, Reason.CHILD)
     # A return's own status says nothing about the rest of its order.
     sale = ledger.live & (lines.quantity >= 0)
-    dated = rows["cancelled_at"].where(CELL.str.contains("[1-9]") | says(CELL, words.YES))
-    cancelled = _ended(rows, groups, sale, words.CANCELLED) | groups.any(dated & sale)
-    cancelled |= rows["void"].where(says(CELL, words.YES) | CELL.str.contains(r"^\d+[-/.]\d+[-/.]"))
+    dated = rows["cancelled_at"].where(CELL.str.contains("[1-9]") | says(CELL, "yes"))
+    void = rows["void"].where(says(CELL, "yes") | CELL.str.contains(r"^\d+[-/.]\d+[-/.]"))
+    cancelled = _ended(rows, groups, sale, _wholly("cancelled")) | void
+    cancelled |= groups.any((dated | (void & ~lines.item.filled)) & sale)
+    remark = CELL.str.extract(r"[(\[（]([^()\[\]]+)[)\]）]$")  # "Leek Pie (Voided)"
+    cancelled |= lines.title.where(mentions(remark, "cancelled"), r"[)\]）]$") & (lines.price == 0)
+    unpaid = says(CELL, "unpaid")
+    if any(plan.layout.pending_is_unpaid for plan in plans):
+        unpaid |= folded(CELL) == "pending"
+    waiting = _ended(rows, groups, sale, unpaid)
     # A refund that lists neither items nor a sum is of the whole order.
-    wholly = rows["event"].where(says(CELL, words.REVERSAL)) & ~lines.item.filled
+    wholly = rows["event"].says("reversal") & ~lines.item.filled
     wholly = (wholly & np.isnan(lines.price)) | lines.order_refunded
-    refunded = _ended(rows, groups, sale, words.REFUNDED) | groups.any(wholly & ledger.live)
+    refunded = _ended(rows, groups, sale, _wholly("refunded")) | groups.any(wholly & ledger.live)
     refunded |= (lines.sent_back > 0) & (lines.sent_back >= lines.quantity)
 
     ledger.drop(~rows.spread([plan.has_items for plan in plans]).astype(bool), Reason.DETAILS)
@@ -39,6 +49,7 @@ def drop_unsold(
         _repeats(rows, lines, groups, plans, ledger.live, cancelled | refunded), Reason.REPEAT
     )
     ledger.drop(cancelled & sale, Reason.CANCELLED)
+    ledger.drop(waiting & sale, Reason.UNPAID)
     ledger.drop(refunded & sale, Reason.REFUNDED)
     # What came back from an order that is gone must not be taken from another one.
     emptied = groups.any((cancelled | refunded) & sale) & ~groups.any(ledger.live & sale)
@@ -48,22 +59,23 @@ def drop_unsold(
 
 def _drop_other_events(rows: Rows, ledger: Ledger) -> None:
     event = rows["event"]
-    if event.where(says(CELL, f"{words.BROWSING}|purchase")).any():
-        trade = event.where(says(CELL, f"{words.PURCHASE}|{words.REVERSAL}"))
-        ledger.drop(event.filled & ~trade, Reason.EVENT)
-    elif event.where(says(CELL, words.PRODUCT_LINE)).any():
-        ledger.drop(event.where(says(CELL, HEADS) & ~says(CELL, words.REVERSAL)), Reason.FEE)
+    if event.where(says(CELL, "browsing") | (folded(CELL) == "purchase")).any():
+        ledger.drop(event.filled & ~event.says("purchase", "reversal"), Reason.EVENT)
+    elif event.says("product_line").any():
+        fee = event.says("fee_endings", "fee_likely", "fee_heads")
+        ledger.drop(fee & ~event.says("reversal"), Reason.FEE)
 
 
-def _ended(rows: Rows, groups: Groups, sale: Mask, ending: str) -> Mask:
-    def saying(pattern: str) -> pl.Expr:
-        return folded(CELL).str.contains(pattern) & ~folded(CELL).str.contains(words.NOT_WHOLLY)
+def _wholly(*endings: str) -> pl.Expr:
+    return mentions(CELL, *endings) & ~mentions(CELL, "not_wholly")
 
-    order = rows["status"].where(saying(ending)) | rows["payment_status"].where(saying(ending))
+
+def _ended(rows: Rows, groups: Groups, sale: Mask, ending: pl.Expr) -> Mask:
+    order = np.any([rows[part].where(ending) for part in STATUS_PARTS[:-1]], axis=0)
     own = rows["line_status"]
-    line = own.where(saying(ending)) & sale
+    line = own.where(ending) & sale
     # Where sound lines have a status too, one without any goes by the first line of its order.
-    if line.any() and own.where(~saying(f"{words.CANCELLED}|{words.REFUNDED}")).any():
+    if line.any() and own.where(~_wholly("cancelled", "refunded") & ~ending).any():
         line |= groups.any(line) & ~own.filled
     return groups.any(order & sale) | line
 

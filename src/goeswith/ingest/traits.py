@@ -4,7 +4,9 @@ import html
 
 import polars as pl
 
-from goeswith.ingest.words.cells import NOT_A_TYPE, says
+from goeswith.ingest.words import (
+    says,
+)
 
 _DESCRIPTION_CHARACTERS = 400
 _MARKUP = r"(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|</?[a-z!][^>]*(?:>|$)"
@@ -19,7 +21,7 @@ def are_names(ids: pl.Series) -> bool:
 def classified(products: pl.DataFrame) -> pl.DataFrame:
     """With the whole path as `category`. Where there is none, the type stands in."""
     kind, category = (
-        pl.when(~says(pl.col(name), NOT_A_TYPE)).then(name) for name in ("type", "category")
+        pl.when(~says(pl.col(name), "not_a_type")).then(name) for name in ("type", "category")
     )
     path = pl.concat_str("department", category, "subcategory", separator=">", ignore_nulls=True)
     steps = path.str.replace_all(r"\s*>\s*", ">").str.split(">").list.unique(maintain_order=True)

@@ -7,13 +7,13 @@ from math import inf
 import polars as pl
 
 from goeswith.data import InputError
+from goeswith.ingest.column import CELL
 from goeswith.ingest.dates import DAY, NO_TIME, parse_times
 from goeswith.ingest.numbers import currencies, parse_numbers
 from goeswith.ingest.options import Options
 from goeswith.ingest.plain import sound_rows
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.traits import are_names, classified
-from goeswith.ingest.words.cells import BACKORDERS, IN_STOCK, NO, SOLD_OUT, UNLISTED, YES, says
 from goeswith.ingest.words.headers import PRODUCTS, TRAIT_PARTS
 from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS
 
@@ -32,14 +32,16 @@ def read_variants(
     if any(plan.layout.platform != platform for plan in plans):
         raise InputError("The products files are of different layouts: pass those of one platform.")
     rows = sound_rows(plans)
-    if rows["stock"].empty and rows["in_stock"].says(r"[2-9]|\d\d+").any():  # it heads a count
+    if (
+        rows["stock"].empty and rows["in_stock"].where(CELL.str.contains(r"[2-9]|\d\d")).any()
+    ):  # it heads a count
         rows.columns["stock"] = rows.columns.pop("in_stock")
     numbers = parse_numbers({part: rows[part] for part in _NUMBERS}, options.decimal, notes)
     starts, ends = (parse_times(rows[part], options.dates) for part in ("sale_from", "sale_until"))
     on_sale = ((starts == NO_TIME) | (starts <= time.time())) & (ends >= time.time() - DAY)
 
-    def stated(part: str, words: str) -> pl.Expr:
-        return pl.lit(pl.Series(rows[part].says(words)))
+    def stated(part: str, *lists: str) -> pl.Expr:
+        return pl.lit(pl.Series(rows[part].says(*lists)))
 
     uncounted = pl.col("stock").is_null()
     untracked = pl.col("tracker").is_null() & ("tracker" in plans[0].shape.positions)
@@ -48,17 +50,23 @@ def read_variants(
         | {part: pl.Series(values, nan_to_null=True) for part, values in numbers.items()}
     ).with_columns(
         price=pl.coalesce(pl.when(pl.Series(on_sale)).then("sale_price"), "price"),
-        stock=pl.when(stated("in_stock", SOLD_OUT) | (uncounted & stated("stock", SOLD_OUT)))
+        stock=pl.when(
+            stated("in_stock", "no", "sold_out") | (uncounted & stated("stock", "no", "sold_out"))
+        )
         .then(0)
-        .when(stated("backorders", BACKORDERS) | stated("in_stock", "backorder") | untracked)
+        .when(
+            stated("backorders", "yes", "backorders") | stated("in_stock", "backorders") | untracked
+        )
         .then(inf)
-        .when(uncounted & (stated("in_stock", IN_STOCK) | stated("stock", IN_STOCK)))
+        .when(
+            uncounted & (stated("in_stock", "yes", "in_stock") | stated("stock", "yes", "in_stock"))
+        )
         .then(inf)
         .otherwise("stock"),
-        listed=~stated("status", UNLISTED)
-        & ~stated("published", f"{NO}|{UNLISTED}")
+        listed=~stated("status", "unlisted")
+        & ~stated("published", "no", "unlisted")
         & pl.col("published").ne_missing("-1"),
-        fee=says(pl.col("gift_card"), YES),
+        fee=stated("gift_card", "yes"),
     )
     variants = _shopify(table) if platform == "shopify" else _general(table, bool(platform))
     if variants.is_empty():

@@ -12,7 +12,7 @@ import polars as pl
 
 from goeswith.data import InputError
 from goeswith.ingest import limits
-from goeswith.ingest.tables.files import File
+from goeswith.ingest.tables.files import File, unreadable_text
 from goeswith.ingest.tables.table import (
     CUT_OFF,
     FLAW,
@@ -25,8 +25,7 @@ from goeswith.ingest.tables.table import (
     header_row,
 )
 
-_SEPARATORS = "\t;,| "  # rarest within a header's own words first
-_BETWEEN_CELLS = re.compile(r'"? *[\t;,|] *"?|^"|"$')
+_WRAPPED = re.compile(rb'^"((?:[^"\n]|"")*+)"[,;]*$', re.MULTILINE)
 _HEAD_BYTES = 64 << 10
 _END = "\u2404"  # put after an unfinished last line: where it lands shows how many cells that has
 
@@ -38,6 +37,7 @@ class Delimited(Table):
     file: File
     separator: str
     padded: bool  # a space follows each separator
+    wrapped: bool  # a whole line may be in quotes
     header_lines: int  # the lines down to the end of the header
 
     def pieces(self) -> Sequence[Table]:
@@ -49,11 +49,13 @@ class Delimited(Table):
             if skipped:
                 text, skipped = b"".join(text.split(b"\n", skipped)[skipped:]), 0
             if text:
-                yield self._frame(text, wanted)
+                yield self._frame(_unwrapped(text, self.wrapped), wanted)
 
     def rows(self) -> Iterator[pl.Series]:
         for text in self.file.texts():
-            yield pl.Series(self._loose_rows(text), dtype=pl.List(pl.String))
+            yield pl.Series(
+                self._loose_rows(_unwrapped(text, self.wrapped)), dtype=pl.List(pl.String)
+            )
 
     def _frame(self, text: bytes, wanted: Sequence[int]) -> pl.DataFrame:
         unfinished = not text.endswith(b"\n")
@@ -118,39 +120,43 @@ class Delimited(Table):
 
 
 def open_delimited(file: File, recognise: Recogniser) -> Delimited:
-    head = next(file.texts(_HEAD_BYTES), b"").decode()
-    lines = list(islice(io.StringIO(head), TITLE_ROWS + SAMPLE_ROWS))
+    head = b""
+    for text in file.texts(_HEAD_BYTES):
+        head += text
+        if head.count(b"\n") > TITLE_ROWS or len(head) > limits.ROW_BYTES:
+            break
     if not head.strip():
         raise InputError(f"{file.name} is empty.")
-    top = header_row([_rough_cells(line) for line in lines[:TITLE_ROWS]], recognise)
-    separator, padded = _dialect(lines[top : top + 20])
-    reader = csv.reader(lines[top:], delimiter=separator, skipinitialspace=True)
+    if not file.encoding and re.search("[À-ÿ]{6}", head.decode()):  # Cyrillic or Greek, misread
+        raise unreadable_text(file.name)
+    # A spreadsheet that took each line for one cell saves it in quotes.
+    first = head.partition(b"\n")[0]
+    wrapped = bool(_WRAPPED.match(first) and re.search(rb'""|\S[,;\t]\S', first[1:-1]))
+    lines = list(islice(io.StringIO(_unwrapped(head, wrapped).decode()), TITLE_ROWS + SAMPLE_ROWS))
+    spaces = all(re.fullmatch(r"[\d\s]*", line) for line in lines)
+    separators = [mark for mark in "\t;,|" + " " * spaces if any(mark in line for line in lines)]
+
+    def rows(separator: str, lines: Sequence[str]) -> list[list[str]]:
+        cells = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [[cell.strip() for cell in row] for row in cells]
+
+    def fit(separator: str) -> tuple[int, int]:
+        """The known headers that it reveals, and then the lines that it splits."""
+        split = [row for line in lines[:TITLE_ROWS] for row in rows(separator, [line])]
+        known = recognise(split[header_row(split, recognise)]) if len(separators) > 1 else 0
+        return known * (known > 1), sum(len(row) > 1 for row in split)
+
     try:
-        header = [cell.strip() for cell in next(reader)]
-        header_lines = top + reader.line_num
-        sample = [[cell.strip() for cell in row] for row in reader]
+        separator = max(separators, key=fit, default=",")
+        top = header_row([rows(separator, [line])[0] for line in lines[:TITLE_ROWS]], recognise)
+        header, *sample = rows(separator, lines[top:])
     except csv.Error:
         raise InputError(f"{file.name} has a cell of over {limits.ROW_BYTES >> 20} MB.") from None
     check_width(file.name, max(map(len, sample), default=0))
-    return Delimited(file.name, header, sample, file, separator, padded, header_lines)
+    padded = any(f'{separator} "' in line and f'{separator}"' not in line for line in lines[top:])
+    header_lines = top + 1 + sum(name.count("\n") for name in header)
+    return Delimited(file.name, header, sample, file, separator, padded, wrapped, header_lines)
 
 
-def _rough_cells(line: str) -> list[str]:
-    """Split at every possible separator, which is enough to find the header by."""
-    if ";" in line or "\t" in line:
-        line = re.sub(r"(?<=\d),(?=\d)", ".", line)
-    return _BETWEEN_CELLS.split(line.strip(), limits.COLUMNS + 2)
-
-
-def _dialect(lines: Sequence[str]) -> tuple[str, bool]:
-    """The separator, and if a space follows it. Ragged rows defeat the sniffer: it gets one."""
-    sniffer, line = csv.Sniffer(), lines[0]
-    sniffer.preferred = sorted(_SEPARATORS, key=lambda mark: sum(mark not in row for row in lines))
-    numbers_only = re.fullmatch(r"[\d ]+", line.strip())
-    try:
-        dialect = sniffer.sniff(
-            line[:1000], _SEPARATORS if numbers_only else _SEPARATORS.strip(" ")
-        )
-    except csv.Error:
-        return ",", False  # one column
-    return dialect.delimiter, bool(dialect.skipinitialspace)
+def _unwrapped(text: bytes, wrapped: bool) -> bytes:
+    return _WRAPPED.sub(lambda line: line[1].replace(b'""', b'"'), text) if wrapped else text

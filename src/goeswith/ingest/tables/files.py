@@ -19,7 +19,9 @@ from goeswith.ingest import limits
 BLOCK_BYTES = 4 << 20  # parsed at one time
 PIECE_BYTES = 64 << 20  # given to one worker
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Other encodings of one byte a letter cannot be told from Windows-1252 with certainty.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp932"]
+_ASCII = bytes(range(128))
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY": bz2.open,
@@ -57,13 +59,18 @@ class File:
         with self._open() as (stream, packed):
             return self._rest(stream, packed)
 
-    def text(self) -> bytes:
-        """All of it, in UTF-8, with Unix line ends."""
-        return self._plain(self.whole())
-
-    def texts(self, size: int | None = None) -> Iterator[bytes]:
-        """The same, in blocks of whole rows."""
-        return map(self._plain, self._blocks(size or BLOCK_BYTES))
+    def texts(self, size: int | None = None, whole: bool = False) -> Iterator[bytes]:
+        """Blocks of whole rows, in UTF-8, with Unix line ends."""
+        encoding = self.encoding
+        for block in [self.whole()] if whole else self._blocks(size or BLOCK_BYTES):
+            if not block.isascii() or self.encoding:
+                encoding = encoding or _encoding_of(block)
+                try:  # A download may stop inside a letter, which this decoder leaves out.
+                    text = codecs.getincrementaldecoder(encoding)().decode(block)
+                except UnicodeError:
+                    raise unreadable_text(self.name) from None
+                block = text.removeprefix("\ufeff").encode(errors="replace")
+            yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
     def pieces(self) -> list["File"]:
         """Stretches that workers can read apart. A compressed file cannot be split."""
@@ -111,37 +118,6 @@ class File:
             check_unpacked(self.name, stream.tell(), packed() if packed else stream.tell(), True)
         return b"".join(blocks)
 
-    def _plain(self, block: bytes) -> bytes:
-        text = block if block.isascii() else self._as_utf8(block)
-        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
-
-    def _as_utf8(self, block: bytes) -> bytes:
-        from charset_normalizer import from_bytes
-
-        # With next to no text to judge, it takes the first encoding that fits, instead of the one
-        # that looks likeliest: by looks, "£2 €3" in UTF-8 is Windows-1252.
-        judged = _without_cut_letter(block)
-        match = from_bytes(
-            judged,
-            cp_isolation=[self.encoding] if self.encoding else _ENCODINGS,
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise InputError(
-                f"{self.name} is not text in {self.encoding or 'UTF-8, UTF-16 or Windows-1252'}: "
-                "save it as UTF-8, or name its encoding.",
-                options={"encoding": ["NAME"]},
-            )
-        text = (
-            judged
-            if match.encoding == "utf_8"
-            else block.decode(match.encoding, "replace").encode()
-        )
-        return text.removeprefix(codecs.BOM_UTF8)
-
     @contextmanager
     def _open(self) -> Iterator[tuple[IO[bytes], Callable[[], int] | None]]:
         """The unpacked stream and, if it is compressed, how many packed bytes it has used."""
@@ -163,10 +139,15 @@ class File:
             raise InputError(f"Cannot read {self.name}: {why.lower()}.") from None
 
 
-def _without_cut_letter(block: bytes) -> bytes:
-    """A download can stop inside a UTF-8 letter, which must not change how the rest is read."""
-    whole = block.endswith(b"\n") or b"\0" in block[:4]
-    return block if whole else block[:-3] + re.sub(rb"[\xc2-\xf4][\x80-\xbf]*$", b"", block[-3:])
+def _encoding_of(block: bytes) -> str:
+    import chardet
+
+    return chardet.detect(block.lstrip(_ASCII), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def unreadable_text(name: str) -> InputError:
+    message = f"{name} is not in a text encoding that is known: save it as UTF-8, or name its own."
+    return InputError(message, options={"encoding": ["NAME"]})
 
 
 def check_unpacked(name: str, size: int, packed: int, whole: bool = False) -> None:

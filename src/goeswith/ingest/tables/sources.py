@@ -71,8 +71,11 @@ def _paths(path: Path) -> list[Path]:
         raise InputError(
             f"{path} {'is not a regular file' if path.exists() else 'does not exist'}."
         )
+    results = {manifest.parent for manifest in path.rglob("goeswith.json")}
     found = [
-        file for file in path.rglob("*") if file.is_file() and _is_table(file.relative_to(path))
+        file
+        for file in path.rglob("*")
+        if file.is_file() and _is_table(file.relative_to(path)) and results.isdisjoint(file.parents)
     ]
     if not found:
         raise InputError(f"The folder {path} holds no CSV, Excel, Parquet or JSON file.")

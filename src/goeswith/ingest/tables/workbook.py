@@ -11,8 +11,10 @@ from goeswith.ingest.tables.table import SAMPLE_ROWS, TITLE_ROWS, Recogniser, Ta
 from goeswith.ingest.tables.typed import Framed, guarded, trimmed
 
 # Cells with a value, in an xlsx sheet. Those that are only formatted end in "/>".
-_BEYOND_Z = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
+_FAR_RIGHT = re.compile(rb'<c r="([H-Z]|[A-Z]{2,3})\d+"[^>/]*>')
 _ROW = re.compile(rb'<c r="[A-Z]+(\d{1,9})')
+_SHARED = re.compile(rb't="s"[^>]*><v>(\d+)<')
+_LONG_TEXT, _CELL_BYTES = 300, 50
 
 
 def open_workbook(file: File, recognise: Recogniser) -> list[Table]:
@@ -21,11 +23,8 @@ def open_workbook(file: File, recognise: Recogniser) -> list[Table]:
     data = file.whole()
     tables: list[Table] = []
     try:
-        if _largest_sheet(data) > limits.SHEET_CELLS:
-            raise InputError(
-                f"A sheet of {file.name} spans over {limits.SHEET_CELLS:,} cells, the limit: "
-                "delete any stray cell far from the table, or save it as CSV."
-            )
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            _check_sheets(file.name, data)
         book = fastexcel.read_excel(data)
         with guarded(file.name):
             sheets = {
@@ -45,21 +44,26 @@ def open_workbook(file: File, recognise: Recogniser) -> list[Table]:
     return tables
 
 
-def _largest_sheet(data: bytes) -> int:
-    """In cells, blank ones too: the reader wants memory for them all, or it aborts."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return 0
-    largest = 0
+def _check_sheets(name: str, data: bytes) -> None:
+    """The reader wants memory for each blank cell, and for each use of a shared text."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in (name for name in archive.namelist() if "worksheets/" in name):
-            height, columns = 0, {b"Z"}
-            with archive.open(name) as sheet:
+        shared = b"".join(archive.read(n) for n in archive.namelist() if "sharedStrings" in n)
+        texts = enumerate(shared.split(b"</si>"))
+        long = {b"%d" % number: len(text) for number, text in texts if len(text) > _LONG_TEXT}
+        for member in (one for one in archive.infolist() if "worksheets/" in one.filename):
+            height, columns, repeated = 0, {b"G"}, 0
+            with archive.open(member) as sheet:
                 while block := sheet.read(BLOCK_BYTES):
-                    columns.update(_BEYOND_Z.findall(block))
+                    columns.update(_FAR_RIGHT.findall(block))
                     last = _ROW.match(block, block.rfind(b"<c ", 0, block.rfind(b"</c>") + 1))
                     height = max(height, int(last[1]) if last else 0)
-            largest = max(largest, height * max(map(_column_number, columns)))
-    return largest
+                    repeated += sum(long.get(n, 0) for n in _SHARED.findall(block)) if long else 0
+            span = height * max(map(_column_number, columns))
+            if max(span * _CELL_BYTES, 2 * repeated) > limits.most_in_memory(member.file_size):
+                raise InputError(
+                    f"A sheet of {name} would take far more memory than its cells need: delete any "
+                    "stray cell far from the table or long note on every row, or save it as CSV."
+                )
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,7 +1,8 @@
 """Headers, by the part that their column plays.
 
 A pattern must match a whole header, in lower case, without accents, spaces or punctuation: "N° de
-commande" is "ndecommande". Earlier parts choose first, and prefer their earlier patterns.
+commande" is "ndecommande". Other languages go through the glossary first. Earlier parts choose
+first, and prefer their earlier patterns.
 """
 
 _NO = "(?:no|nr|n|num|number|nummer|numero)"
@@ -37,6 +38,7 @@ _CUSTOMER = (
 )
 _QUANTITY = "quantity|qty|quantite|qte|menge|anzahl|anz|stue?ck(?:zahl)?|stk|units"
 _STORE = "store|shop|branch|location|(?:sales)?outlet|filiale|standort|magasin|boutique"
+_TILL = "till|register|terminal|kasse|caisse"
 _WHEN = "datetime|timestamp|date|datum|zeitpunkt|zeitstempel|date(?:et)?heure|datumuhrzeit"
 _STATUS = "status|statut|state|etat|zustand"
 _MONEY = "(?:in|en)?(?:eur|euro|usd|gbp|chf|cad|aud)?"
@@ -47,37 +49,45 @@ _CATEGORY = "category|categories|kategorien?|categorie|warengruppe|famille"
 _SKU = (
     _about(f"{_ITEM}|variant|seller|merchant", "sku|ugs|sku(?:id|code|no)"),
     _id(f"{_PRODUCT}|stock|part", f"(?:{_NO}|{_REF})"),
-    _id("item", _REF),
+    _id("item", _REF) + "|customlabel(?:sku)?|(?:product)?internalreference|(?:no)?refsku",
 )
 _PRODUCT_ID = (
-    _id(f"{_PRODUCT}|productitem", "(?:id|identifiant)") + "|asin",
+    _id(f"{_PRODUCT}|productitem|listing", "(?:id|identifiant)") + "|asin",
     _id("item"),
     "ref|reference|referenz|code|plu",
-    "ean|ean13|upc|gtin|isbn|barcode|codebarres?",
+    _about(f"{_ITEM}|variant", "ean|ean13|upc|gtin|isbn|barcode|codebarres?"),
 )
 _NAME = "name|title|titel|nom|titre|bezeichnung|designation|libelle|intitule|label"
 _TITLE = (
-    f"(?:{_ITEM}|movie|book)s?(?:{_NAME}|text)|(?:{_NAME}){_OF}(?:{_ITEM})",
+    f"(?:{_ITEM}|movie|book|dishe?|goods|menu)s?(?:{_NAME}|text)|(?:{_NAME}){_OF}(?:{_ITEM})",
     "titles?|titel|titre|bezeichnung|designation|libelle|intitule",
 )
 _DESCRIPTION = (_about(_ITEM, "description|desc|beschreibung"),)
-_BARE_ITEM = (f"(?:{_ITEM})[se]?(?:purchased|bought|sold|ordered|list)?|skus|itemids|dish|goods",)
+_BARE_ITEM = (
+    f"(?:{_ITEM})[se]?(?:purchased|bought|sold|ordered|list)?|skus|itemids|dish|goods|productservice",
+)
 _UNIT_PRICE = (
-    f"(?:unit|einzel|stue?ck)(?:{_PRICE}){_TAX}{_MONEY}|(?:prixunitaire|pu){_TAX}{_MONEY}",
-    f"{_TAX}(?:{_about(f'{_LINE}|variant', _PRICE)}){_TAX}{_MONEY}|price(?:each|perunit)|itemcost",
+    f"(?:{_ITEM})?(?:unit|einzel|stue?ck)(?:{_PRICE}){_TAX}{_MONEY}|(?:prixunitaire|pu){_TAX}{_MONEY}",
+    f"{_TAX}(?:{_about(f'{_LINE}|variant', _PRICE)}){_TAX}{_MONEY}|price(?:each|perunit)|itemcost|soldfor",
     f"(?:sales?|selling|retail|list|verkaufs|vk)(?:{_PRICE}){_TAX}{_MONEY}|prixdevente{_TAX}|vk",
 )
 _CURRENCY = (_about(_ORDER, "currency|currencycode|wae?hrung|devise|monnaie"),)
+_NOT_THE_SALE = "birth|geburt|naiss|cancel|storn|annul|refund|updat|modif|due|expir"
 _TIME = (
-    f"(?:{_ANY_ORDER})s?(?:{_WHEN}|time)(?:utc|gmt)?|(?:{_WHEN}){_OF}(?:{_ANY_ORDER})",
+    f"(?:{_ANY_ORDER})+s?(?:created|placed)?(?:{_WHEN}|time)(?:utc|gmt)?|"
+    f"(?:{_WHEN})(?:created)?{_OF}(?:{_ANY_ORDER})(?:created)?",
     "(?:date)?(?:created|ordered|placed|purchased|sold)(?:at|on|date|time)?|(?:bestellt|erstellt)am",
     "(?:event)?(?:timestamp|datetime)|eventtime|unix(?:review)?time|ts",
     f"(?:event)?(?:{_WHEN})(?:utc|gmt)?|day|tag|jour",
     "time|zeit",
-    f"(?!.*(?:birth|geburt|naiss|cancel|storn|annul|refund|updat|modif|due|expir)).*(?:{_WHEN})",
-    "paidat|datepaid|processedat|completedat",
+    f"(?!.*(?:{_NOT_THE_SALE}|ship|deliver|fulfil|liefer|versand|livr)).*(?:{_WHEN})",
+    "paidat|datepaid|processedat|completedat|datepayment",
+    f"(?!.*(?:{_NOT_THE_SALE})).*(?:{_WHEN})",
 )
-_BUYER = (_id(_CUSTOMER) + "|householdkey", "customer|userpseudoid|visitorid")
+_BUYER = (
+    _id(_CUSTOMER) + "|householdkey",
+    "customer|userpseudoid|visitorid|(?:buyer|customer)username",
+)
 _EMAIL = (_about(f"{_CUSTOMER}|billing|contact", "e?mail(?:add?resse?)?|adressee?mail|courriel"),)
 _BUYER_NAME = (f"(?!kunden$)(?:{_CUSTOMER})", f"(?:{_CUSTOMER})name|nom{_OF}(?:{_CUSTOMER})")
 # What a row of orders or of products may say of its product.
@@ -85,7 +95,7 @@ _TRAITS = {
     "department": (_about(_ITEM, "department|dept|abteilung|rayon|(?:main|top|parent)category"),),
     "category": (
         _about(_ITEM, _CATEGORY),
-        "productgroup|produktgruppe|artikelgruppe|aisle|genres?",
+        "(?:product|menu)group|produktgruppe|artikelgruppe|aisle|genres?",
     ),
     "subcategory": (_about(_ITEM, f"(?:sub|unter|sous)(?:{_CATEGORY})"),),
     "type": (f"(?:{_ITEM})(?:type|typ|art)|type{_OF}(?:{_ITEM})",),
@@ -117,7 +127,7 @@ ORDERS = {
     ),
     "void": (
         "(?:is|order)?(?:cancell?ed|void(?:ed)?|returned|refunded)|storniert|storno|retourniert|"
-        "erstattet|annulee?|remboursee?|retournee?",
+        "erstattet|annulee?|remboursee?|retournee?|isreplacement(?:order)?",
     ),
     "time": _TIME,
     "clock": (_about(_ANY_ORDER, "time|timeofday|uhrzeit|zeit|heure"),),
@@ -133,7 +143,7 @@ ORDERS = {
         _about(f"{_LINE}|{_ORDER}", _QUANTITY),
         f"(?:{_QUANTITY})(?:ordered|purchased|sold|commandee|vendue|bestellt|verkauft)",
         f"(?!.*(?:stock|invent|total|lager))(?:.*(?:quantity|qty|menge)|(?:{_QUANTITY}).*)",
-        "count|pieces|pcs|nombre|nb",
+        "counts?|pieces|pcs|nombre|nb",
     ),
     "price": _UNIT_PRICE,
     "total": (
@@ -141,12 +151,14 @@ ORDERS = {
         f"{_TAX}(?:amount|sales|revenue|betrag|umsatz|montant|gesamtpreis|totalprice|prixtotal|"
         f"total|summe|gesamt|salesvalue){_TAX}{_MONEY}",
     ),
+    "discount": (f"(?:{_LINE})discount",),
     "refunded_total": ("itemrefunded|linerefund(?:ed)?",),
-    "order_total": ("(?:order|grand)total(?:amount)?|bestellsumme|bestellwert|totalcommande",),
+    "order_total": ("(?:order|grand)(?:total|amount)+|bestellsumme|bestellwert|totalcommande",),
     "order_refund": (
         "(?:order|total)?refund(?:ed)?(?:amount|total)|totalrefunded|erstattungsbetrag|montantrembourse",
     ),
     "currency": _CURRENCY,
+    "delivery_status": ("(?:fulfill?ment|delivery|shipping|liefer|versand)status",),
     "status": (f"(?:{_ANY_ORDER}|post)s?(?:{_STATUS})|(?:{_STATUS}){_OF}(?:{_ANY_ORDER})",),
     "payment_status": (
         f"(?:financial|payment|zahlungs|bezahl|finanz)status|(?:{_STATUS}){_OF}(?:paiement|financier)",
@@ -162,15 +174,18 @@ ORDERS = {
         f"type{_OF}(?:{_ANY_ORDER}|ligne|document|piece|operation)",
         "type|typ|art",
     ),
+    "payment": (_id("payment", "id"),),
     "parent_line": (_id("parent(?:item|line)"),),
     "channel": (_about(f"{_ORDER}|sale", "source|channel|kanal|canal|origin") + "|createdvia",),
     "store": (_id(_STORE) + f"|(?:{_STORE})(?:name)?",),
-    "shipped": (_about(_LINE, "requiresshipping"),),
+    "till": (_id(_TILL) + f"|(?:{_TILL})(?:name)?",),
+    "shipped": (_about(_LINE, "requiresshipping|needsshipping"),),
 }
 
 # What a column numbered like "Product Item 2 SKU" or "Menge 3" may be.
 LINE_PARTS = ("sku", "product_id", "item", "title", "description", "quantity", "price", "total")
 TRAIT_PARTS = tuple(_TRAITS)
+STATUS_PARTS = ("status", "payment_status", "delivery_status", "line_status")
 BUYER_PARTS = ("customer", "email", "customer_name")
 ITEM_PARTS = ("sku", "variant_id", "product_id", "item", "title", "description")
 

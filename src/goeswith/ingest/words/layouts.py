@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -11,10 +12,11 @@ class Layout:
     parts: Mapping[str, str] = field(default_factory=dict)  # part: its header, or "" for none
     zero_is_blank: tuple[str, ...] = ()  # parts in which 0 means "none"
     resends: bool = False  # an order may be logged twice, at different times
+    pending_is_unpaid: bool = False  # elsewhere it is a sale that waits for its delivery
     platform: str = ""
 
 
-_WOO_ZEROS = ("customer", "product_id")
+_woo = partial(Layout, zero_is_blank=("customer", "product_id"), pending_is_unpaid=True)
 
 ORDER_LAYOUTS = (
     Layout(
@@ -28,19 +30,21 @@ ORDER_LAYOUTS = (
             "product_id": "",
         },
     ),
-    Layout("WooCommerce orders, packed", (r"lineitem\d+",), zero_is_blank=_WOO_ZEROS),
-    Layout("WooCommerce orders, wide", (r"productitem\d+name",), zero_is_blank=_WOO_ZEROS),
-    Layout(
-        "WooCommerce orders",
-        ("itemproductid", "itemname"),
-        {"product_id": "itemproductid"},
-        _WOO_ZEROS,
-    ),
-    Layout(
+    _woo("WooCommerce orders, packed", (r"lineitem\d+",)),
+    _woo("WooCommerce orders, wide", (r"productitem\d+name",)),
+    _woo("WooCommerce orders", ("itemproductid", "itemname"), {"product_id": "itemproductid"}),
+    _woo(
         "WooCommerce orders",
         ("itemname|sku", "itemname|itemno", "itemcost|quantityrefund|emailbilling"),
         {"product_id": "productid", "customer": "customeruserid|customerid"},
-        _WOO_ZEROS,
+    ),
+    _woo("WooCommerce Analytics", ("products", "itemssold", "customertype")),
+    _woo("BigCommerce orders", ("orderid", "productdetails")),
+    Layout("Etsy order items", ("listingid", "itemname")),
+    Layout("eBay orders", ("soldfor", "itemtitle"), {"total": ""}),
+    Layout("Odoo orders", ("orderreference", "orderlines.+")),
+    Layout(
+        "Toast item details", ("menuitem", "void"), {"total": "(?:net|gross)price", "price": ""}
     ),
     Layout(
         "Amazon Seller orders",
