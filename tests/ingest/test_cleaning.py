@@ -12,11 +12,21 @@ FEES = [
     *("Delivery to Highlands", "Card surcharge", "Acme Gift Card £25", "Discount: SPRING10"),
     *("Versandkosten", "Versand nach Österreich", "Gutschein 25 Euro", "Nachnahmegebühr", "Pfand"),
     *("Frais de port", "Livraison Colissimo", "Carte cadeau 50 €", "Pourboire", "Remise fidélité"),
+    *("Gastos de envío", "Frete", "Spese di spedizione", "Verzendkosten", "Koszt wysyłki"),
+    *(
+        "Kargo Ücreti",
+        "Ongkos Kirim",
+        "Доставка курьером",
+        "快递运费",
+        "送料（北海道）",
+        "Commission",
+    ),
 ]
 PRODUCTS = [
     *("FRENCH CARRIAGE LANTERN", "Shipping Box", "Gift Card Holder", "Baby Carriage", "Felt Tip"),
     *("Postage Stamp Towel", "Mug - Free Shipping", "Mug with free postage", "Tips for Gardeners"),
     *("Toffee", "Manual", "Port", "Standard Lamp", "Total", "Versandkarton", "Royal Carriage"),
+    *("Wall Street Commission", "Caja de envío"),
     *(
         "Gutscheinbox",
         "Portemonnaie",
@@ -93,7 +103,10 @@ def test_a_code_gets_its_usual_title_spelling_and_current_price(shop_of):
 
 
 ENDED = "Cancelled wc-failed voided Refunded Storniert Rückerstattet Annulée Remboursé Échouée"
+ENDED += " Anulado Annullato Geannuleerd İptal Dibatalkan Отменён 交易关闭 キャンセル"
+ENDED += " Reembolsado Rimborsato Zwrócone Возврат 已退款"
 SOUND = "paid|pending|partially_refunded|Teilweise erstattet|Partiellement remboursée|Versendet"
+SOUND += "|Parcialmente reembolsado|Entregue|Выполнен|部分退款|発送済み"
 
 
 @pytest.mark.parametrize("header", ["Order Status", "Statut"])
@@ -102,7 +115,7 @@ def test_a_status_on_the_first_row_ends_the_whole_order(shop_of, header):
     rows = "".join(f"{status},A,{status}\n{status},B,\n" for status in statuses)
     shop = shop_of(f"order,item,{header}\n{rows}")
     assert shop.orders.ids == SOUND.split("|")
-    assert dropped(shop) == {"cancelled or failed": 12, "refunded or returned in full": 6}
+    assert dropped(shop) == {"cancelled or failed": 28, "refunded or returned in full": 16}
 
 
 @pytest.mark.parametrize(
@@ -117,6 +130,12 @@ def test_a_status_on_the_first_row_ends_the_whole_order(shop_of, header):
         "order,item,qty,order status\n1,A,1,paid\n1,B,1,paid\n1,A,-1,refunded\n",
         "invoice,item,qty,original invoice\n1,A,1,\n1,B,1,\n2,A,-1,1\n",
         "order,item,event\n1,B,purchase\n1,A,add_to_cart\n2,A,purchase\n2,,refund\n",
+        "order,item,status\n1,B,pending\n2,A,Pending payment\n3,A,wc-pending\n4,A,Belum Bayar\n",
+        "order,item,payment status\n1,B,Paid\n2,A,Payment error\n3,A,Ожидает оплаты\n",
+        "order,item,is-replacement-order\n1,B,false\n2,A,true\n",
+        "order,sku,title,price\n1,B,Pie,4\n1,A,Soup (storniert),0\n",
+        "order,item,qty,payment id\n3,A,-1,p1\n2,B,1,p2\n1,A,2,p1\n1,A,-1,p1\n",
+        "order,item,qty\n1,A,2\n1,B,1\n2,B,1\n3,B,-1\n3,A,-2\n",
         "order,item,order total,refunded amount\n1,B,9,2\n2,A,9,9\n",
     ],
 )

@@ -121,3 +121,9 @@ def test_stock_is_read_as_the_platform_means_it(file):
     assert read_stock(file(counted_by_parent))["1"] == 8
     assert read_stock(file("sku,In stock\nA,1\nB,12\n")) == {"A": 1, "B": 12}
     assert read_stock(file("x,y\nA,1\n"), columns={"products.item": "x", "products.stock": "y"})
+
+
+@pytest.mark.parametrize("orders", ["order,item\n1,pot\n", "order,sku,title\n1,pot,Théière\n"])
+def test_a_known_id_is_the_same_shop_under_any_title(file, orders):
+    earlier = read(products=file("item,title,price\npot,Regency Teapot,10\n"))
+    assert by_id(read(file(orders), earlier=earlier), "prices") == {"pot": 10}

@@ -64,7 +64,14 @@ def test_a_late_accent_is_decoded(shop_of):
     assert baskets(shop_of(text.encode("cp1252"))) == [["Jam"], ["Pâté"]]
 
 
+@pytest.mark.parametrize(("encoding", "title"), [("gbk", "松针小笼包"), ("cp932", "湯のみセット")])
+def test_chinese_and_japanese_spreadsheets_are_decoded(shop_of, encoding, title):
+    assert baskets(shop_of(f"order,item\n1,{title}\n".encode(encoding))) == [[title]]
+
+
 def test_another_encoding_can_be_named(shop_of):
+    with pytest.raises(InputError, match="text encoding"):
+        shop_of("Заказ,Наименование\n1,Чай\n".encode("cp1251"))
     assert baskets(shop_of("order,item\n1,Чай\n".encode("cp1251"), encoding="cp1251")) == [["Чай"]]
 
 
@@ -111,6 +118,37 @@ def test_nested_json_gives_a_line_for_each_item(file, write):
 def test_a_cut_off_json_line_is_counted(file):
     shop = read(file('{"order": 1, "item": "A"}\n{"order": 2, "it', "orders.jsonl"))
     assert dropped(shop) == {"cut-off last row": 1}
+
+
+def test_a_json_key_counts_wherever_it_first_comes(file):
+    early = '{"order": 1, "items": [{"sku": "A"}]}\n' * 30_000
+    late = '{"order": 2, "void": true, "items": [{"sku": "A", "title": "Jug"}]}\n'
+    shop = read(file(early + late, "orders.jsonl"))
+    assert (dropped(shop), shop.catalogue.titles) == ({"cancelled or failed": 1}, ["Jug"])
+    with pytest.raises(InputError, match="Line 30,001 "):
+        read(file(early + late.replace(",", "", 1) + late, "orders.jsonl"))
+
+
+def test_a_long_note_on_every_row_of_a_sheet_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "orders.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["note " * 6000] * 5000)
+    with pytest.raises(InputError, match="long note"):
+        read(tmp_path / "orders.xlsx")
+
+
+def test_a_folder_may_hold_returns_and_earlier_results(file):
+    folder = file("order,item\n1,A\n2,B\n", "shop/orders.csv").parent
+    file("order,why\n2,Too small\n", "shop/Retouren 2025.csv")
+    file("customer,rank,items,score,reason\nc1,1,A | B,0.5,Often\n", "shop/picks.csv")
+    file("{}", "shop/result/goeswith.json")
+    file("order,item\n9,Z\n", "shop/result/bundles.csv")
+    assert baskets(read(folder)) == [["A"]]
+
+
+def test_a_header_may_be_longer_than_the_first_block(shop_of):
+    header = ",".join(f"Product of the range number {n}" for n in range(3000))
+    rows = "".join(",".join("01"[n % 1000 == row] for n in range(3000)) + "\n" for row in range(4))
+    assert shop_of(f"{header}\n{rows}").orders.sizes.tolist() == [3] * 4
 
 
 def test_frames_read_as_files_do(file):

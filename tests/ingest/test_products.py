@@ -178,3 +178,33 @@ def test_orders_give_types_paths_units_and_places(shop_of):
     assert shop.catalogue.categories == ["Food > Sides", "Drink"]
     later = shop.orders.take(np.array([3, 2, 1, 0]))
     assert (later.quantities.tolist(), later.places.tolist()) == ([1, 1, 4, 3], [2, 1, 0, 2])
+
+
+def test_a_sale_price_holds_only_between_its_dates(file):
+    catalogue = read(
+        products=file("""
+        ID,Type,Name,Regular price,Sale price,Date sale price starts,Date sale price ends
+        1,simple,Now &amp; Then,9,5,2020-01-01 0:00:00,2199-01-01
+        2,simple,Later,9,5,2199-01-01,
+        3,simple,Over,9,5,,2020-01-01
+        """)
+    ).catalogue
+    assert (catalogue.prices.tolist(), catalogue.titles[0]) == ([5, 9, 9], "Now & Then")
+
+
+@pytest.mark.parametrize("with_products", [True, False])
+def test_one_products_id_may_be_anothers_sku(file, with_products):
+    products = file("ID,Type,SKU,Name,Regular price\n101,simple,,Jug,4\n7,simple,101,Mug,3\n")
+    orders = file("order,product_id,sku,title\n1,101,,Jug\n1,7,101,Mug\n")
+    shop = read(orders, products if with_products else None)
+    assert (baskets(shop), shop.catalogue.titles) == ([["101", "id:101"]], ["Mug", "Jug"])
+
+
+def test_the_key_of_a_products_file_is_the_column_that_the_orders_use(file):
+    orders = file("order,item\n" + "".join(f"{n // 2},K{n}\n" for n in range(6)))
+    rows = "".join(f"{n},K{n},Jug {n}\n" for n in range(6))
+    assert by_id(read(orders, file(f"id,avain,name\n{rows}")), "titles")["K2"] == "Jug 2"
+    unknown = read(orders, file(f"rivi,avain,nimi\n{rows}"))
+    assert by_id(unknown, "titles")["K2"] == "Jug 2"
+    with pytest.raises(InputError, match=r"No product in .* is in the orders"):
+        read(orders, file(f"id,avain,name\n{rows.replace('K', 'Z')}"))

@@ -8,11 +8,15 @@ from tests.ingest.views import baskets, by_id, dropped
 
 
 def test_every_export_case_gives_its_baskets_or_its_error(shared):
-    cases = [path for path in (shared / "inputs/cases").iterdir() if ".expected" not in path.name]
-    assert len(cases) > 20
-    for path in cases:
-        expected = json.loads(path.with_suffix(".expected.json").read_text())
-        if "baskets" in expected:
+    cases = list((shared / "inputs").glob("*cases/*.expected.json"))
+    assert len(cases) > 40
+    for case in cases:
+        expected = json.loads(case.read_text())
+        [path] = set(case.parent.glob(case.name.replace("expected.json", "*"))) - {case}
+        if "titles" in expected:
+            shop = read(path, case.parent / expected["products"])
+            assert by_id(shop, "titles") == expected["titles"], path.name
+        elif "baskets" in expected:
             assert sorted(baskets(read(path))) == sorted(expected["baskets"]), path.name
         else:
             with pytest.raises(InputError, match="(?i)" + "|".join(expected["error_mentions"])):
@@ -37,6 +41,24 @@ def test_the_bakery(shared):
     assert dropped(shop)["placeholders"] == 786
     assert by_id(shop, "titles")["Coffee"] == "Coffee"
     assert str(shop.orders.times[0]) == "2016-10-30T09:58:11"
+
+
+def test_slicing_a_loaf_is_no_product_but_rice_and_chutney_are(shared):
+    bakery = read(shared / "data/french_bakery")
+    [slicing] = (one for one in bakery.reading.dropped if one.reason == "add-ons and services")
+    assert slicing.examples == ("COUPE",)
+    assert {"Plain Rice", "Mango Chutney"} < set(read(shared / "data/takeaway").catalogue.ids)
+
+
+@pytest.mark.parametrize(
+    "name", ["addons", "protection", "samples", "gift_with", "currency2", "newids_late"]
+)
+def test_an_artefact_leaves_the_shop_as_it_was(shared, name):
+    shop, control = (read(shared / f"inputs/artefacts/{one}.csv.gz") for one in (name, "base"))
+    prices = [
+        dict(zip(s.catalogue.titles, s.catalogue.prices, strict=True)) for s in (shop, control)
+    ]
+    assert prices[0] == prices[1]
 
 
 def test_groceries(shared):

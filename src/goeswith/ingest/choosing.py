@@ -1,18 +1,23 @@
 """Which of the tables in a folder, workbook or archive are orders, and which are products."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from goeswith.data import InputError
-from goeswith.ingest.asking import ColumnsError, unclear
+from goeswith.ingest import values
+from goeswith.ingest.asking import ColumnsError
+from goeswith.ingest.gather import Rows
 from goeswith.ingest.matching import assign, layout_of, tables_of
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan, not_orders, plan_orders
 from goeswith.ingest.shapes import BasketLines, Long
 from goeswith.ingest.tables import Source, Table
+from goeswith.ingest.words.headers import ITEM_PARTS
 from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
 
+_KEYS = ("item", "sku", "product_id", "title")
 _KEYS_TRIED = 60
 
 
@@ -51,47 +56,72 @@ def _planned(
     return plans, errors
 
 
-def keyed_by(plan: Plan, sold: pl.Series) -> Plan:
-    """The products table, identified by whichever of its columns holds what the orders name."""
-    table, positions = plan.table, plan.shape.positions
-    columns = range(len(table.header))[:_KEYS_TRIED]
-    cells = pl.concat(table.frames(columns), how="diagonal").select(map(str, columns))
-    cells = cells.select(pl.all().str.strip_chars().str.strip_prefix("'").str.strip_suffix(".0"))
-    found = {n: sold.is_in(cells[:, n].implode()).sum() for n in columns}
-    found = {
-        n: count for n, count in found.items() if 2 * cells[:, n].n_unique() > cells[:, n].count()
-    }
-    key = max(found, key=lambda n: found[n], default=0)
-    if 2 * found.get(key, 0) < len(sold):
-        return plan
-    part = "item" if plan.layout.platform else "sku"  # a platform must get its own SKUs back
-    return Plan(
-        table,
-        Long({p: n for p, n in positions.items() if n != key or p == "title"} | {part: key}),
-        plan.layout,
-    )
-
-
 def product_plans(
-    source: Source, options: Options, notes: list[str], needed: Sequence[str] = ()
+    source: Source,
+    options: Options,
+    notes: list[str],
+    sold: Rows | None = None,
+    stock: bool = False,
 ) -> list[Plan]:
-    """A table must name its products, and have one of the `needed` parts."""
+    """A table must name its products, as the orders in `sold` do, and may have to give stock."""
     plans: list[Plan] = []
     chosen = options.headers("products")
     if "item" in chosen:
         chosen = {"sku": "", "product_id": "", **chosen}
+    needed = [_KEYS, ("stock", "in_stock", "tracker")][: 1 + stock]
     for group in tables_of(source, "products", options):
         layouts = ((table, layout_of(table, PRODUCT_LAYOUTS, PRODUCT_LIST)) for table in group)
         found = [Plan(it, Long(assign(it, "products", chosen, how)), how) for it, how in layouts]
-        for parts in filter(None, (("item", "sku", "product_id", "title"), needed)):
+        if sold and not chosen.keys() & _KEYS[:3]:
+            found = [_keyed(plan, sold, alone=len(group) == 1) for plan in found]
+        for parts in needed:
             first, found = found[0], [plan for plan in found if plan.columns.keys() & parts]
             if not found:
-                wanted = parts[0] if parts is needed else "item, SKU or title"
-                message = f"{first.table.name} has no {wanted} column."
-                raise unclear(message, first.table, "products", first.shape.positions, parts[:1])
+                what = "item, SKU or title" if parts is _KEYS else "stock"
+                raise first.unclear(
+                    f"{first.table.name} has no {what} column.", parts[0], "products"
+                )
         _pass_over(group, found, "products", notes)
         plans += found
     return plans
+
+
+def _keyed(plan: Plan, sold: Rows, alone: bool) -> Plan:
+    """The products table, identified by whichever of its columns holds what the orders name."""
+    table, positions = plan.table, plan.shape.positions
+    names = [sold[part].values[1:] for part in ITEM_PARTS if not sold[part].empty]
+    own = next((positions[part] for part in (*_KEYS[1:3], *_KEYS) if part in positions), None)
+    if not names or (
+        own is not None and names[0].is_in(table.cells(own)).sum() > len(table.sample) / 2
+    ):
+        return plan
+    columns = range(len(table.header))[:_KEYS_TRIED]
+    frames = [frame.select(map(str, columns)) for frame in table.frames(columns)]
+    cells: Iterable[pl.Series] = (
+        pl.concat(frames).select(pl.all().str.strip_chars(" '").str.strip_suffix(".0"))
+        if frames
+        else []
+    )
+    hits = [names[0].is_in(c.implode()).sum() * (2 * c.n_unique() > c.count()) for c in cells]
+    best, usual = (
+        max(hits, default=0),
+        max((hits[n] for p, n in positions.items() if p in _KEYS and n < len(hits)), default=0),
+    )
+    if best > 2 * usual and 2 * best >= len(names[0]):
+        key = hits.index(best)
+        part = "item" if plan.layout.platform else "sku"  # a platform must get its own SKUs back
+        others = {p: n for p, n in positions.items() if n != key} | {part: key}
+        return replace(plan, shape=Long(values.title_column(table, others) | others))
+    named = pl.concat(names)
+    if (
+        alone
+        and len(names[0]) >= 5
+        and frames
+        and not plan.layout.platform
+        and not any(named.is_in(c.implode()).any() for c in cells)
+    ):
+        raise plan.unclear(f"No product in {table.name} is in the orders.", "item", "products")
+    return plan
 
 
 def _pass_over(group: Sequence[Table], found: Sequence[Plan], what: str, notes: list[str]) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from goeswith.data import Indices, Mask
-from goeswith.ingest.asking import unclear
 from goeswith.ingest.column import Column
 from goeswith.ingest.dates import DAY, NO_TIME
 from goeswith.ingest.gather import Rows
@@ -66,11 +65,8 @@ def group_lines(rows: Rows, lines: Lines, plans: Sequence[Plan], ledger: Ledger)
             np.count_nonzero(chosen & timed & dated)
             < np.count_nonzero(chosen & timed & ledger.live) / 2
         ):
-            raise unclear(
-                "There is no order column, and most dates cannot be read, so baskets cannot be "
-                "told apart: name the order or the time column.",
-                *(plans[0].table, "orders", plans[0].shape.positions, ["order"]),
-            )
+            message = "There is no order column, and most dates cannot be read: name either column."
+            raise plans[0].unclear(message, "order")
         chosen &= lines.customer.filled & (dated | ~timed)
         groups = _with_pairs(groups, chosen, lines.customer.codes, lines.time // DAY)
         ledger.notes.append(

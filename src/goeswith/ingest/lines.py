@@ -121,7 +121,7 @@ def _apart_from_skus(number: Column, sku: Column, products: Products) -> Column:
 
 
 def _several(column: Column, rows: Mask) -> bool:
-    return bool(np.diff(column.codes[rows]).any())
+    return bool(np.diff(column.codes[rows & column.filled]).any())
 
 
 def _tell_prices_from_totals(

@@ -53,6 +53,10 @@ class Plan:
         slot = self.shape.slots[0] if isinstance(self.shape, Wide) else {}
         return {part: self.table.header[n] for part, n in (self.shape.positions | slot).items()}
 
+    def unclear(self, message: str, part: str, what: str = "orders") -> ColumnsError:
+        others = {its: position for its, position in self.shape.positions.items() if its != part}
+        return unclear(message, self.table, what, others, [part])
+
 
 def plan_orders(table: Table, options: Options, guessing: bool = False) -> Plan:
     """Raises `ColumnsError` unless the table holds order lines or details of orders."""
@@ -119,7 +123,7 @@ def not_orders(table: Table, positions: Positions) -> ColumnsError:
     else:
         missing, fault = ["order", "item"], "no header for an order, customer or product column"
     message = f"{table.name} has {fault}: export the orders with their items, or name the columns."
-    guess = values.guess(table, positions)
+    guess = values.likeliest(table, values.guess(table, positions), missing)
     return unclear(message, table, "orders", guess, missing)
 
 

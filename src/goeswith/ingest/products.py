@@ -38,9 +38,6 @@ class Products:
     currency: str = ""
     reading: Reading | None = None  # None unless a file was read in this run
 
-    def knows(self, items: pl.Series) -> int:
-        return sum(item in self.aliases for item in items.to_list())
-
     def product_ids(self, items: pl.Series, titles: pl.Series | None = None) -> pl.Series:
         """The product that each item is, or is a variant of, as "Tee - XL" is of "Tee"."""
         found = items.replace_strict(self.aliases, default=None, return_dtype=pl.String)
@@ -93,7 +90,7 @@ def read_stock(source: Source, **options: Any) -> dict[str, float]:
     What is on sale but not counted has `math.inf`, and a product with a blank count is left out.
     """
     chosen = Options(**options)
-    plans = product_plans(source, chosen, [], needed=("stock", "in_stock", "tracker"))
+    plans = product_plans(source, chosen, [], stock=True)
     if not (stock := read_products(plans, chosen, []).stock):
         raise InputError(f"{plans[0].table.name} gives the stock of no product.")
     return dict(stock)

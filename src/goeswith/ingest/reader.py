@@ -10,17 +10,14 @@ from goeswith.data import Catalogue, Customers, InputError, Orders, Shop
 from goeswith.ingest import assembly
 from goeswith.ingest import bundles as supplied
 from goeswith.ingest import earlier as previous
-from goeswith.ingest.asking import unclear
 from goeswith.ingest.bundlerec import bundlerec_tables, is_bundlerec
-from goeswith.ingest.choosing import keyed_by, order_plans, product_plans
+from goeswith.ingest.choosing import order_plans, product_plans
 from goeswith.ingest.gather import gather
 from goeswith.ingest.options import DateOrder, DecimalMark, Options
 from goeswith.ingest.products import Products, read_products
 from goeswith.ingest.sales import Sales, read_sales
 from goeswith.ingest.tables import Source
-from goeswith.ingest.words.headers import ITEM_PARTS
 
-_FEW_PRODUCTS = 5
 _NO_SHOP = Shop(catalogue=Catalogue.of([]), orders=Orders.of([], 0))
 
 
@@ -120,30 +117,15 @@ def _sales_and_products(
 ) -> tuple[Sales | None, Products, Shop]:
     """Also the earlier shop, unless the orders show that this is another."""
     notes: list[str] = []
-    files = [] if products is None else product_plans(products, options, notes)
-    listed = read_products(files, options, notes) if files else Products()
-
-    def with_earlier() -> Products:
-        return listed if earlier is _NO_SHOP else previous.kept_products(earlier.catalogue, listed)
-
+    plans = [] if orders is None else order_plans(orders, options, notes)
+    rows, listed = gather(plans), Products()
+    if products is not None:
+        listed = read_products(product_plans(products, options, notes, rows), options, notes)
+    known = listed if earlier is _NO_SHOP else previous.kept_products(earlier.catalogue, listed)
     if orders is None:
-        known = with_earlier()
-        return (
-            previous.kept_sales(earlier, known, options) if len(earlier.orders) else None,
-            known,
-            earlier,
-        )
-    plans = order_plans(orders, options, notes)
-    rows = gather(plans)
-    sold = next((rows[part].values[1:] for part in ITEM_PARTS if not rows[part].empty), None)
-    named = options.headers("products").keys() & {"item", "sku", "product_id"}
-    if files and not named and sold is not None and 2 * listed.knows(sold) < len(sold):
-        files = [keyed_by(plan, sold) for plan in files]
-        listed = read_products(files, options, [])
-        if len(sold) >= _FEW_PRODUCTS and not any(listed.knows(rows[p].values) for p in ITEM_PARTS):
-            message = f"No product in {files[0].table.name} is in the orders: name its id column."
-            raise unclear(message, files[0].table, "products", files[0].shape.positions, ["item"])
-    sales = read_sales(rows, plans, known := with_earlier(), options, notes)
+        kept = previous.kept_sales(earlier, known, options) if len(earlier.orders) else None
+        return kept, known, earlier
+    sales = read_sales(rows, plans, known, options, notes)
     if earlier is not _NO_SHOP and previous.is_another_shop(sales, earlier.catalogue):
         notes.append("These orders have none of the earlier products, so nothing earlier is kept.")
         return read_sales(gather(plans), plans, listed, options, notes), listed, _NO_SHOP

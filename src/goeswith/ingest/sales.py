@@ -8,7 +8,6 @@ import polars as pl
 
 from goeswith.data import Dropped, Floats, Indices, InputError, Mask, Reading
 from goeswith.ingest import limits
-from goeswith.ingest.asking import unclear
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.dates import DAY, NO_TIME
 from goeswith.ingest.gather import Rows
@@ -135,7 +134,7 @@ def _sequence(
 
 
 def _check_sizes(lines: Lines, groups: Groups, plan: Plan, options: Options, live: Mask) -> None:
-    """Orders that are huge, or each hold much of the range, show that the wrong column was taken."""
+    """Huge orders, or long ones that repeat their products, show a wrong order column."""
     sizes = np.bincount(groups.order[live])
     largest = len(np.unique(lines.item.codes[live & (groups.order == sizes.argmax())]))
     usual = np.median(sizes[groups.order[live][:: 1 + len(live) // 1000]])
@@ -147,8 +146,7 @@ def _check_sizes(lines: Lines, groups: Groups, plan: Plan, options: Options, liv
     else:
         return
     message = f"{fault}, so the wrong column may have been taken for the order: name the right one."
-    guess = {part: n for part, n in plan.shape.positions.items() if part != "order"}
-    raise unclear(message, plan.table, "orders", guess, ["order"])
+    raise plan.unclear(message, "order")
 
 
 def _main_currency(

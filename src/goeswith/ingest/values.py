@@ -91,6 +91,21 @@ def guess(table: Table, positions: Positions) -> Positions:
     return found
 
 
+def likeliest(table: Table, positions: Positions, parts: list[str]) -> Positions:
+    """For the owner to confirm: the first columns that hold no dates, addresses or amounts."""
+    other = f"{_DATE}|{_EMAIL}|{_MONEY}"
+    free = (n for n, cells in _free(table, positions).items() if not _are(cells, other))
+    return dict(zip((p for p in parts if p not in positions), free, strict=False)) | positions
+
+
+def title_column(table: Table, positions: Positions) -> Positions:
+    """In a products table: the first column of words that seldom repeat."""
+    for position, cells in _free(table, positions).items():
+        if len(set(cells)) > 0.8 * len(cells) and not _are(cells, f"{_ID}|{_DATE}|{_MONEY}"):
+            return {"title": position}
+    return {}
+
+
 def status_column(table: Table, positions: Positions) -> Positions:
     """One under any header, if it has both finished and ended orders and little else."""
     for position, cells in _free(table, positions).items():

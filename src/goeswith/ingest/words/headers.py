@@ -68,7 +68,8 @@ _BARE_ITEM = (
 )
 _UNIT_PRICE = (
     f"(?:{_ITEM})?(?:unit|einzel|stue?ck)(?:{_PRICE}){_TAX}{_MONEY}|(?:prixunitaire|pu){_TAX}{_MONEY}",
-    f"{_TAX}(?:{_about(f'{_LINE}|variant', _PRICE)}){_TAX}{_MONEY}|price(?:each|perunit)|itemcost|soldfor",
+    f"{_TAX}(?:{_about(f'{_LINE}|variant', _PRICE)}){_TAX}{_MONEY}",
+    "price(?:each|perunit)|itemcost|soldfor",
     f"(?:sales?|selling|retail|list|verkaufs|vk)(?:{_PRICE}){_TAX}{_MONEY}|prixdevente{_TAX}|vk",
 )
 _CURRENCY = (_about(_ORDER, "currency|currencycode|wae?hrung|devise|monnaie"),)

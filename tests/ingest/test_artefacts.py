@@ -1,0 +1,111 @@
+"""Lines, amounts and accounts that come from how a shop works, not from what shoppers choose."""
+
+from random import Random
+
+import polars as pl
+import pytest
+
+from goeswith.data import GUEST
+from goeswith.ingest import read
+from tests.ingest.views import by_id, dropped
+
+GOODS = {f"Ware {n}": 8.0 + n for n in range(12)}
+
+
+def shop_with(extra=lambda order, basket, rng: [], **options):
+    """300 orders of one or two goods, each with the lines that `extra` adds."""
+    rng, lines = Random(0), []
+    for order in range(300):
+        chosen = rng.sample(list(GOODS), rng.choice([1, 1, 2]))
+        basket = [{"title": title, "price": GOODS[title]} for title in chosen]
+        usual = {"order": order, "qty": 1, "requires shipping": True, "sku": None}
+        lines += [usual | line for line in [*basket, *extra(order, basket, rng)]]
+    return read(pl.DataFrame(lines, infer_schema_length=None), **options)
+
+
+def sometimes(*lines):
+    return lambda order, basket, rng: lines if rng.random() < 0.3 else []
+
+
+NOT_CHOSEN = {
+    "a free sample": sometimes({"title": "Probe", "price": 0.0}),
+    "a gift at a token price": sometimes({"title": "Cadeau", "price": 0.01}),
+    "a gift discounted in full": sometimes({"title": "Tote", "price": 9.0, "line discount": 9.0}),
+    "an add-on that is not sent": sometimes(
+        {"title": "Arbre", "price": 1.0, "requires shipping": False}
+    ),
+    "an add-on at an erratic price": lambda order, basket, rng: [
+        {"title": "Rundum", "sku": f"R{order % 40}", "price": rng.choice([1.9, 2.5, 3.1])}
+    ][: order % 2],
+    "a charge for each unit": sometimes({"title": "Tranché", "price": 0.2}),
+    "a service by its name": sometimes({"title": "Gravur", "price": 3.5}),
+}
+
+
+@pytest.mark.parametrize("extra", NOT_CHOSEN.values(), ids=NOT_CHOSEN)
+def test_what_comes_with_an_order_is_no_product(extra):
+    assert by_id(shop_with(extra), "prices") == GOODS
+
+
+def test_sides_are_products_although_nobody_buys_them_alone():
+    sides = {"Rice": 2.5, "Chutney": 0.6, "Raita": 0.7, "Pickle": 0.6}
+    shop = shop_with(sometimes(*({"title": t, "price": price} for t, price in sides.items())))
+    assert by_id(shop, "prices") == GOODS | sides
+
+
+def test_a_download_that_also_sells_alone_is_a_product():
+    def pattern(order, basket, rng):
+        line = {"title": "Pattern", "price": 2.0, "requires shipping": False}
+        return [line | {"order": order + 1000 * (order % 20 == 0)}] if order % 5 == 0 else []
+
+    assert "Pattern" in shop_with(pattern).catalogue.ids
+
+
+def test_the_owner_can_keep_an_add_on():
+    assert (
+        "Tranché" in shop_with(NOT_CHOSEN["a charge for each unit"], keep="Tranché").catalogue.ids
+    )
+
+
+def test_a_kits_parts_count_only_where_they_were_paid_for():
+    kit = [{"title": "Kit", "price": 25.0}, *({"title": f"Ware {n}", "price": 0.0} for n in (1, 2))]
+    shop = shop_with(lambda order, basket, rng: kit * (order % 10 == 0))
+    assert dropped(shop) == {"gifts, samples and kit parts at no price": 60}
+    assert by_id(shop, "prices") == GOODS | {"Kit": 25}
+
+
+def test_a_line_typed_for_one_customer_is_neither_kept_nor_quoted():
+    typed = [
+        {"title": "Birthday cake, Ada Quill"},
+        {"title": "Shipping to Ada Quill"},
+        {"title": "Custom order for Ada Quill", "sku": "CUSTOM"},
+        {"title": "Torte Quill", "qty": -1},
+    ]
+    shop = shop_with(
+        lambda order, *_: [line | {"price": 30.0} for line in typed[order : order + 1]]
+    )
+    assert "Quill" not in repr((shop.reading, list(shop.catalogue.ids), shop.catalogue.titles))
+    assert dropped(shop)["one-off lines without a SKU"] >= 1
+
+
+def test_a_small_export_keeps_its_single_sales_unless_they_are_personal(shop_of):
+    shop = shop_of("order,item\n1,Horn\u202e Spoon\x07\n1,Reserved for Ada\n2,ada@example.com\n")
+    assert shop.catalogue.titles == ["Horn Spoon"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order,item,price,currency\n1,A,4,USD\n2,A,4,USD\n3,A,600,JPY\n3,A,600,\n3,A,600,\n",
+        "order,item,price\n1,A,$4\n2,A,$4\n3,A,¥600\n3,A,¥600\n3,A,¥600\n",
+    ],
+)
+def test_only_the_main_currency_gives_prices_and_revenue(shop_of, text):
+    shop = shop_of(text)
+    assert (shop.catalogue.prices.tolist(), shop.orders.revenue.tolist()) == ([4], [4, 4, 0])
+
+
+def test_a_till_is_no_customer_but_a_keen_shopper_is():
+    orders = pl.DataFrame({"order": range(200), "customer": ["till"] * 120 + ["fan"] * 80})
+    shop = read(orders.with_columns(item=pl.Series([n % 20 for n in range(120)] + [1, 2] * 40)))
+    assert shop.orders.customers.tolist() == [GUEST] * 120 + [shop.customers.find("fan")] * 80
