@@ -249,5 +249,5 @@ def test_a_question_about_columns_comes_with_the_rows_and_a_guess(shop_of):
     error = asked.value
     assert (error.table, error.missing, error.headers[0]) == ("orders", ["order"], "Kuitti")
     assert error.rows == [["x", "A1", "Jug", "4"], ["y", "B2", "Mug", ""]]
-    assert error.guess == {"item": "SKU", "title": "Title", "price": "Price"}
+    assert error.guess == {"order": "Kuitti", "item": "SKU", "title": "Title", "price": "Price"}
     assert error.options == {"column": ["order=Kuitti"]}
