@@ -1,44 +1,85 @@
-"""From a set of products to a named, explained `Bundle`."""
+"""From a set of products, or from slots, to a named, explained `Bundle`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+import numpy as np
 
 from goeswith.bundler.tasks import Tasks
-from goeswith.data import Bundle, Evidence, Indices, bundle_id
+from goeswith.data import (
+    Bundle,
+    Evidence,
+    Indices,
+    Slot,
+    as_slots,
+    bundle_id,
+    deal_id,
+    filling,
+    is_plain,
+    options_in,
+    shape_of,
+)
 from goeswith.discovery import kind_of_items
-from goeswith.naming import Namer
+from goeswith.explanation import explain_deal
+from goeswith.naming import Namer, deal_names
+from goeswith.signals import Signals
 
 NAMES_TRIED = 30
 
 
 def describe_all(
-    sets: Sequence[Indices], tasks: Tasks, namer: Namer, taken: Iterable[str] = ()
+    sets: Sequence[Indices | Sequence[Slot[int]]],
+    tasks: Tasks,
+    namer: Namer,
+    taken: Iterable[str] = (),
 ) -> list[Bundle]:
     """Describe each set, under a name that is not taken and that no other of them has."""
     used = {name.casefold() for name in taken}
     bundles = []
-    for items, evidence in zip(sets, tasks.ledger.evidence_for_all(sets), strict=True):
-        bundles.append(_describe(items, evidence, tasks, namer, used))
+    filled = [np.array(filling(as_slots(given))) for given in sets]
+    for given, evidence in zip(sets, tasks.ledger.evidence_for_all(filled), strict=True):
+        bundles.append(_describe(as_slots(given), evidence, tasks, namer, used))
         used.add(bundles[-1].name.casefold())
     return bundles
 
 
+def names_of(
+    slots: Sequence[Slot[int]], intent: str, signals: Signals, namer: Namer, n: int
+) -> list[str]:
+    """From one to n names, best first, for a bundle of any shape."""
+    if shape_of(slots) == "fixed":
+        return namer.names(np.array(options_in(slots)), intent, n)
+    return deal_names(slots, signals, n)
+
+
 def _describe(
-    items: Indices, evidence: Evidence, tasks: Tasks, namer: Namer, used: set[str]
+    slots: Sequence[Slot[int]], evidence: Evidence, tasks: Tasks, namer: Namer, used: set[str]
 ) -> Bundle:
-    ids = tasks.signals.shop.catalogue.ids.texts(items)
-    explanation = tasks.explainer.explain(items)
-    name = namer.names(items, explanation.intent, 1)[0]
-    if name.casefold() in used:
-        options = namer.names(items, explanation.intent, NAMES_TRIED)
-        # Where words run out, only the products' ids tell two bundles apart.
-        by_ids = f"{name} ({', '.join(ids)})"
-        name = next((option for option in options if option.casefold() not in used), by_ids)
+    signals, texts = tasks.signals, tasks.signals.shop.catalogue.ids.texts
+    layout = () if is_plain(slots) else tuple(slot.converted(texts) for slot in slots)
+    if fixed := shape_of(slots) == "fixed":
+        items = np.array(options_in(slots))
+        explanation = tasks.explainer.explain(items)
+    else:
+        items = np.array(filling(slots))
+        explanation = explain_deal(slots, evidence, signals)
+    ids, names = texts(items), partial(names_of, slots, explanation.intent, signals, namer)
     return Bundle(
-        id=bundle_id(ids),
+        id=bundle_id(ids) if fixed else deal_id(layout),
         items=ids,
-        name=name,
+        name=_unused_name(names, used, ids),
         intent=explanation.intent,
-        kind=kind_of_items(items, tasks.signals.types),
+        kind=kind_of_items(items, signals.types) if slots[1:] else "collection",
         evidence=evidence,
         reason=explanation.reason,
+        layout=layout,
     )
+
+
+def _unused_name(names: Callable[[int], list[str]], used: set[str], ids: Sequence[str]) -> str:
+    best = names(1)[0]
+    if best.casefold() not in used:
+        return best
+    # Where words run out, only the products' ids tell two bundles apart.
+    unused = (name for name in names(NAMES_TRIED) if name.casefold() not in used)
+    return next(unused, f"{best} ({', '.join(ids)})")

@@ -2,7 +2,7 @@
 
 from goeswith.discovery.evidence import Ledger
 from goeswith.discovery.ideas import find_ideas, why_no_ideas
-from goeswith.discovery.kinds import kind_of, kind_of_items, sorts_in
+from goeswith.discovery.kinds import kind_of_items
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.scope import Scope, on_sale
 from goeswith.discovery.search import search, why_short
@@ -14,12 +14,10 @@ __all__ = [
     "Scope",
     "Shortlist",
     "find_ideas",
-    "kind_of",
     "kind_of_items",
     "on_sale",
     "resembles",
     "search",
-    "sorts_in",
     "why_no_ideas",
     "why_short",
 ]

@@ -45,7 +45,7 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     if size < 2:
         return f"This is a single product, and it is in {held}."
     each = "both" if size == 2 else f"all {spelled_number(size)}"
-    doubt = _doubt(orders.cooccurrence.lift(items)) if count else ""
+    doubt = against_chance(orders.cooccurrence.lift(items)) if count else ""
     link = _link(alike, use)
     if not link and count:
         return f"{_subject(alike)} were bought together in {held}{doubt}."
@@ -60,7 +60,7 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     return f"{link}, and {held} have {each}{doubt}."
 
 
-def _doubt(lift: float | None) -> str:
+def against_chance(lift: float | None) -> str:
     if lift is None or lift >= CLEAR_LIFT:
         return ""
     return f", {'no' if lift <= 1 else 'little'} more than chance would give"

@@ -1,8 +1,9 @@
 """The naming task."""
 
 from goeswith.naming.checks import faults
+from goeswith.naming.deals import deal_names
 from goeswith.naming.language_model import LanguageModelNamer
 from goeswith.naming.protocol import Namer
 from goeswith.naming.templates import TemplateNamer
 
-__all__ = ["LanguageModelNamer", "Namer", "TemplateNamer", "faults"]
+__all__ = ["LanguageModelNamer", "Namer", "TemplateNamer", "deal_names", "faults"]

@@ -21,6 +21,9 @@ _ENDING_IN_IE = word_set("""
     beanie blondie bootie brownie cookie goodie hoodie movie onesie pie scrunchie smoothie tie
     toastie veggie necktie
 """)
+PLURAL_ONLY = word_set("""
+    trousers pants jeans shorts leggings tights pyjamas pajamas sunglasses scissors scales fries
+""")
 COLOURS = word_set("""
     red orange yellow green blue purple pink brown black white grey gray silver gold golden ivory
     cream beige tan navy teal turquoise aqua lilac violet burgundy maroon khaki coral charcoal

@@ -1,0 +1,48 @@
+import pytest
+
+from goeswith.data import Evidence, Slot
+from goeswith.explanation import explain_deal
+from goeswith.naming import deal_names
+from tests.naming.contract import signals_of
+
+MENU = ["Leek Soup", "Pea Soup", "Rye Bread", "Spelt Bread", "Apple Juice", "Fox Mug", "Owl Mug"]
+LUNCH = [Slot((0, 1)), Slot((2, 3)), Slot((4,))]
+
+
+@pytest.mark.parametrize(
+    ("slots", "name"),
+    [
+        (LUNCH, "Soup, Bread & Apple Juice Deal"),
+        ([Slot((0, 1), "Starters"), Slot((2, 3), quantity=2)], "Starter & 2 Breads Deal"),
+        ([Slot((0, 1, 2), "Snack", pick=2)], "Any 2 Snacks"),
+    ],
+)
+def test_a_deal_is_named_after_its_slots(slots, name):
+    assert deal_names(slots, signals_of(MENU), 1) == [name]
+
+
+def test_other_languages_get_no_english_frame():
+    signals = signals_of(["Tarta de queso", "Tarta de pera", "Tarta de nata", "Café con leche"])
+    assert deal_names([Slot((0, 1, 2), pick=2)], signals, 1) == ["2 × Tarta"]
+    assert deal_names([Slot((0, 1)), Slot((3,))], signals, 1) == ["Tarta + Café con Leche"]
+
+
+def test_a_tills_codes_stay_out_of_a_name():
+    label, category = "SFT DRNK 2 LITER BTL", "GROCERY > SOFT DRINKS"
+    signals = signals_of([""] * 3, types=[label] * 3, categories=[category] * 3)
+    slot = Slot((0, 1, 2), signals.types.label(0), pick=2)
+    assert deal_names([slot], signals, 1) == ["Any 2 Soft Drinks"]
+
+
+def test_a_deals_reason_agrees_with_its_evidence():
+    signals = signals_of(MENU)
+    lunch = explain_deal(LUNCH, Evidence(orders=1200, lift=0.9), signals)
+    assert lunch.intent == "having lunch"
+    assert lunch.reason == (
+        "1,200 orders have any soup, any bread and apple juice, no more than chance would give."
+    )
+    mugs = explain_deal([Slot((5, 6), pick=2)], Evidence(orders=40, lift=6), signals)
+    assert (mugs.intent, mugs.reason) == (
+        "having a choice of mugs",
+        "40 orders have 2 different mugs.",
+    )
