@@ -1,6 +1,6 @@
 """From a set of products, or from slots, to a named, explained `Bundle`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -21,7 +21,7 @@ from goeswith.data import (
 )
 from goeswith.discovery import kind_of_items
 from goeswith.explanation import explain_deal
-from goeswith.naming import Namer, deal_names
+from goeswith.naming import IntentWriter, Namer, deal_names
 from goeswith.signals import Signals
 
 NAMES_TRIED = 30
@@ -35,10 +35,11 @@ def describe_all(
 ) -> list[Bundle]:
     """Describe each set, under a name that is not taken and that no other of them has."""
     used = {name.casefold() for name in taken}
+    written = _written_intents(sets, tasks.signals, namer)
     bundles = []
     filled = [np.array(filling(as_slots(given))) for given in sets]
     for given, evidence in zip(sets, tasks.ledger.evidence_for_all(filled), strict=True):
-        bundles.append(_describe(as_slots(given), evidence, tasks, namer, used))
+        bundles.append(_describe(as_slots(given), evidence, tasks, namer, used, written))
         used.add(bundles[-1].name.casefold())
     return bundles
 
@@ -52,8 +53,24 @@ def names_of(
     return deal_names(slots, signals, n)
 
 
+def _written_intents(
+    sets: Sequence[Indices | Sequence[Slot[int]]], signals: Signals, namer: Namer
+) -> dict[tuple[int, ...], str]:
+    """A language model's intents for the fixed sets, unless the shop has labels of its own."""
+    if not isinstance(namer, IntentWriter):
+        return {}
+    fixed = [options_in(slots) for slots in map(as_slots, sets) if shape_of(slots) == "fixed"]
+    intents = dict(zip(fixed, namer.intents([np.array(items) for items in fixed]), strict=True))
+    return {} if any(bundle.intent for bundle in signals.shop.bundles) else intents
+
+
 def _describe(
-    slots: Sequence[Slot[int]], evidence: Evidence, tasks: Tasks, namer: Namer, used: set[str]
+    slots: Sequence[Slot[int]],
+    evidence: Evidence,
+    tasks: Tasks,
+    namer: Namer,
+    used: set[str],
+    written: Mapping[tuple[int, ...], str],
 ) -> Bundle:
     signals, texts = tasks.signals, tasks.signals.shop.catalogue.ids.texts
     layout = () if is_plain(slots) else tuple(slot.converted(texts) for slot in slots)
@@ -68,7 +85,7 @@ def _describe(
         id=bundle_id(ids) if fixed else deal_id(layout),
         items=ids,
         name=_unused_name(names, used, ids),
-        intent=explanation.intent,
+        intent=written.get(options_in(slots)) or explanation.intent,
         kind=kind_of_items(items, signals.types) if slots[1:] else "collection",
         evidence=evidence,
         reason=explanation.reason,

@@ -24,8 +24,8 @@ LanguageModelUrl = Annotated[
     str | None,
     typer.Option(
         metavar="URL",
-        help="Name bundles with the language model at this OpenAI-compatible address. "
-        "Only titles are sent. Its key is read from GOESWITH_LLM_KEY.",
+        help="Get names, intents and product types from the language model at this "
+        "OpenAI-compatible address. Only titles are sent. Its key is read from GOESWITH_LLM_KEY.",
     ),
 ]
 LanguageModel = Annotated[str | None, typer.Option(metavar="NAME", help="That model's name.")]

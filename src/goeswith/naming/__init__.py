@@ -3,7 +3,7 @@
 from goeswith.naming.checks import faults
 from goeswith.naming.deals import deal_names
 from goeswith.naming.language_model import LanguageModelNamer
-from goeswith.naming.protocol import Namer
+from goeswith.naming.protocol import IntentWriter, Namer
 from goeswith.naming.templates import TemplateNamer
 
-__all__ = ["LanguageModelNamer", "Namer", "TemplateNamer", "deal_names", "faults"]
+__all__ = ["IntentWriter", "LanguageModelNamer", "Namer", "TemplateNamer", "deal_names", "faults"]

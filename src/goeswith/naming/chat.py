@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx2
@@ -11,11 +12,17 @@ from goeswith.data import GoeswithError, InputError
 
 TIMEOUT_SECONDS = 60.0
 LARGEST_ANSWER = 1_000_000  # bytes
-_THINKING = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
+MOST_WAITS = 3
+LONGEST_WAIT_SECONDS = 60.0
+# Some servers put the opening tag in the prompt, so only the closing one comes back.
+_THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
 _PATH = "/chat/completions"
-# Repeatable and brief. A reasoning model refuses these, or spends every token on thinking, and is
-# then asked without them.
-_SETTINGS = {"temperature": 0, "seed": 0, "max_tokens": 100}
+_REFUSALS = (httpx2.codes.BAD_REQUEST, httpx2.codes.UNPROCESSABLE_ENTITY)
+_BUSY = (httpx2.codes.TOO_MANY_REQUESTS, httpx2.codes.SERVICE_UNAVAILABLE)
+
+
+class _Unusable(GoeswithError):
+    """A refusal or an answer that a request without settings may put right."""
 
 
 class Chat:
@@ -24,31 +31,50 @@ class Chat:
     def __init__(self, url: str, model: str, api_key: str | None) -> None:
         self._url = _endpoint(url)
         self._model = model
-        self._settings = _SETTINGS
+        self._takes_settings = True
+        self.identity = f"{self._url.netloc.decode()}{self._url.path} {model}"
         key = (api_key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError("The language model's key holds characters that no key has.")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
 
-    def ask(self, messages: list[dict[str, str]]) -> str:
-        status, body = self._post({"model": self._model, "messages": messages, **self._settings})
-        refused = status == httpx2.codes.BAD_REQUEST
-        answer = "" if refused and self._settings else self._content(status, body)
-        if answer or not self._settings:
-            return answer
-        self._settings = {}
-        return self.ask(messages)
+    def ask(self, messages: list[dict[str, str]], tokens: int) -> str:
+        """The whole answer, without any reasoning."""
+        request = {"model": self._model, "messages": messages}
+        if self._takes_settings:
+            try:
+                return self._answer({**request, "temperature": 0, "seed": 0, "max_tokens": tokens})
+            except _Unusable:
+                # Some servers know no seed. A reasoning model may spend every token on thinking.
+                self._takes_settings = False
+        return self._answer(request)
 
-    def _content(self, status: int, body: bytes) -> str:
+    def _answer(self, request: dict[str, Any]) -> str:
+        status, wait, body = self._post(request)
+        for attempt in range(MOST_WAITS):
+            seconds = _seconds_to_wait(wait, default=2.0**attempt)
+            if status not in _BUSY or seconds > LONGEST_WAIT_SECONDS:
+                break
+            time.sleep(seconds)
+            status, wait, body = self._post(request)
         if status != httpx2.codes.OK:
-            raise self._error(f"answered {status} {httpx2.codes.get_reason_phrase(status)}".strip())
+            what = f"answered {status} {httpx2.codes.get_reason_phrase(status)}".strip()
+            raise self._error(what, _Unusable if status in _REFUSALS else GoeswithError)
         try:
-            content = str(json.loads(body)["choices"][0]["message"]["content"] or "")
-        except (ValueError, LookupError, TypeError, RecursionError):
+            choice = json.loads(body)["choices"][0]
+            content = choice["message"].get("content") or ""
+            if isinstance(content, list):
+                content = "".join(part["text"] for part in content if part["type"] == "text")
+            answer = _THINKING.sub("", content).strip()
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise self._error("did not answer with a chat completion") from None
-        return _THINKING.sub("", content).strip()
+        if choice.get("finish_reason") in ("length", "content_filter"):
+            raise self._error("gave an answer that was cut off", _Unusable)
+        if not answer:
+            raise self._error("gave only its reasoning, or nothing", _Unusable)
+        return answer
 
-    def _post(self, request: dict[str, Any]) -> tuple[int, bytes]:
+    def _post(self, request: dict[str, Any]) -> tuple[int, str, bytes]:
         deadline, body = time.monotonic() + TIMEOUT_SECONDS, b""
         try:
             # httpx2 follows no redirect, so the key goes to this address alone.
@@ -61,14 +87,22 @@ class Chat:
                         raise self._error(f"sent more than {LARGEST_ANSWER:,} bytes")
                     if time.monotonic() > deadline:
                         raise httpx2.ReadTimeout("")
-                return response.status_code, body
+                return response.status_code, response.headers.get("Retry-After", ""), body
         except httpx2.TimeoutException:
             raise self._error(f"did not answer within {TIMEOUT_SECONDS:g} seconds") from None
         except httpx2.HTTPError:
             raise self._error("could not be reached") from None
 
-    def _error(self, what: str) -> GoeswithError:
-        return GoeswithError(f"The language model at {self._url.netloc.decode()} {what}")
+    def _error(self, what: str, kind: type[GoeswithError] = GoeswithError) -> GoeswithError:
+        return kind(f"The language model at {self._url.netloc.decode()} {what}")
+
+
+def _seconds_to_wait(retry_after: str, default: float) -> float:
+    """The header has seconds or a date."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    date = parsedate_tz(retry_after)
+    return max(mktime_tz(date) - time.time(), 0) if date else default
 
 
 def _endpoint(url: str) -> httpx2.URL:

@@ -8,9 +8,11 @@ from goeswith.text.language import FOREIGN_JOINERS
 from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention, Product
 from goeswith.text.uses import roles_of, uses
-from goeswith.text.words import JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
+from goeswith.text.words import CATCH_ALL, JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
 
 LONGEST_NAME = 40
+LONGEST_INTENT = 60
+MOST_TYPE_WORDS = 3
 
 _PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &+',:!…-])*")
 _POSSESSIVE = re.compile(r"'s\b|'")
@@ -25,6 +27,11 @@ _HARMLESS = word_set("""
     together better perfect complete everyday daily simple easy happy lovely cosy cozy charming
     delight treat joy fun time day moment corner lover love gift ready go all just
 """)
+_DOING = word_set("""
+    having making enjoying serving sharing preparing setting getting putting keeping starting going
+    ordering choosing wearing using up out home night evening
+""")
+_EATING = word_set("meal eating dinner")
 # Words that must be true of every product, not of one.
 CLAIMS = word_set("""
     organic vegan vegetarian gluten kosher halal handmade recycled waterproof free men women
@@ -38,6 +45,19 @@ def faults(name: str, titles: Sequence[str], *context: str) -> list[str]:
     what the products are used for.
     """
     return Checker(Likeness(Mention(Product(title)) for title in titles), *context).faults(name)
+
+
+def is_type_of(label: str, title: str) -> bool:
+    """Whether a label is a few plain words for a sort of thing, with no claim of its own."""
+    words = singulars(label)
+    return (
+        bool(_PLAIN.fullmatch(label))
+        and len(label) <= LONGEST_NAME
+        and len(words) <= MOST_TYPE_WORDS
+        and not any(map(str.isdigit, label))
+        and label.lower().split()[-1] not in CATCH_ALL
+        and CLAIMS.intersection(words) <= set(singulars(title))
+    )
 
 
 class Checker:
@@ -58,6 +78,20 @@ class Checker:
         partial = ["names only some of the products"] if self._is_partial(words) else []
         unsupported = [f"nothing supports {w!r}" for w in words if not self._supports(w, name)]
         return [*self._faults_of_form(name), *partial, *unsupported]
+
+    def is_intent(self, intent: str) -> bool:
+        """Whether it is an activity, all of whose words the products support."""
+        words = singulars(intent)
+        free = _DOING | (_EATING if self._alike.food else frozenset())
+        return (
+            bool(_PLAIN.fullmatch(intent))
+            and len(intent) <= LONGEST_INTENT
+            and words[0].endswith("ing")
+            and not any(map(str.isdigit, intent))
+            and not set(words) <= _DOING | _JOINERS
+            and not self._is_partial(words)
+            and all(word in free or self._supports(word, intent) for word in words)
+        )
 
     def _faults_of_form(self, name: str) -> list[str]:
         words = singulars(name)

@@ -29,7 +29,7 @@ class Product(NamedTuple):
     title: str
     type: str = ""
     group: str = ""
-    stated: bool = False  # whether the shop or its owner gave the type
+    stated: bool = False  # whether the type was given, not read from the title or orders
     vendor: str = ""
     category: str = ""
     english: bool = True  # these two are the shop's

@@ -9,6 +9,7 @@ import numpy as np
 from goeswith.data import Indices, InputError, State, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
+from goeswith.signals.types.advice import Adviser, advised
 from goeswith.signals.types.columns import from_columns
 from goeswith.signals.types.companions import Companions
 from goeswith.signals.types.corrections import Corrections
@@ -35,6 +36,7 @@ class ProductTypes:
         self.corrections = corrections or Corrections()
         self._titles, self._orders = titles, orders
         self._ids = titles.catalogue.ids
+        self._adviser: Adviser | None = None
         self._mentions: dict[int, Mention] = {}
 
     def state(self) -> State:
@@ -43,6 +45,10 @@ class ProductTypes:
 
     def restore(self, state: State) -> None:
         self._inferred = TypeTable(**state)
+
+    def consult(self, adviser: Adviser) -> None:
+        """Ask about doubtful titles when the types are inferred, if they have not been yet."""
+        self._adviser = adviser
 
     @property
     def numbers(self) -> Indices:
@@ -98,7 +104,7 @@ class ProductTypes:
                 catalogue.titles[item],
                 self.label(item),
                 self.group_label(item),
-                self.source(item) in ("owner", "shop"),
+                self.source(item) in ("owner", "shop", "model"),
                 catalogue.vendors[item],
                 catalogue.categories[item],
                 self.language.english,
@@ -152,8 +158,8 @@ class ProductTypes:
         for item in np.flatnonzero(self.numbers == keys.index(key)).tolist():
             if self._ids[item] not in products:
                 names[self._inferred.labels[self._inferred.numbers[item]]] = new
-                # Later orders may give such a type other members and another label.
-                if SOURCES[self._inferred.sources[item]] == "orders":
+                # A later run may give such a type other members and another label.
+                if SOURCES[self._inferred.sources[item]] in ("orders", "model"):
                     products[self._ids[item]] = new
         return Corrections(products, names)
 
@@ -165,7 +171,10 @@ class ProductTypes:
 
     @cached_property
     def _inferred(self) -> TypeTable:
-        products = from_titles(self._titles, self.language, from_columns(self._titles))
+        products = from_columns(self._titles)
+        if self._adviser:
+            products = advised(products, self._adviser, self._titles, self._orders.counts)
+        products = from_titles(self._titles, self.language, products)
         return TypeTable.of(merged_by_role(products, self._titles, self._orders))
 
 

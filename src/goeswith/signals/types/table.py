@@ -12,7 +12,7 @@ import numpy as np
 from goeswith.data import Indices
 from goeswith.text.words import AND, LETTERS, readable, singular
 
-Source: TypeAlias = Literal["", "owner", "shop", "orders", "title"]
+Source: TypeAlias = Literal["", "owner", "shop", "model", "orders", "title"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 UNKNOWN = -1
 OR = " / "
