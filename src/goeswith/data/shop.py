@@ -8,6 +8,7 @@ from goeswith.data.arrays import Sparse, incidence
 from goeswith.data.bundle import Bundle
 from goeswith.data.catalogue import Catalogue
 from goeswith.data.ids import Customers, Vocabulary
+from goeswith.data.offers import BundleSales
 from goeswith.data.orders import BundleOrders, Orders
 from goeswith.data.reading import Reading
 
@@ -28,6 +29,7 @@ class Shop:
     bundles: Sequence[Bundle] = ()  # supplied by the shop or by a labelling study
     sessions: Sequence[Session] = ()
     bundle_orders: BundleOrders = field(default_factory=BundleOrders)
+    bundle_sales: BundleSales = field(default_factory=BundleSales)  # of goeswith's own bundles
     reading: Reading = field(default_factory=Reading)
 
     def __repr__(self) -> str:

@@ -95,6 +95,7 @@ def kept_sales(shop: Shop, products: Products, options: Options) -> Sales:
         places=orders.places,
         currency=shop.catalogue.currency,
         reading=shop.reading,
+        bundles=shop.bundle_sales,
     )
 
 

@@ -1,6 +1,7 @@
 """Where every row went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import Enum
 
 import numpy as np
@@ -57,6 +58,14 @@ class Ledger:
         gone = np.flatnonzero(rows & self.live)
         self._why[gone] = _NUMBERS[reason]
         self.live[gone] = False
+
+    @contextmanager
+    def sparing(self, rows: Mask) -> Iterator[None]:
+        """Nothing in the block sees or drops these rows."""
+        spared = np.flatnonzero(rows & self.live)
+        self.live[spared] = False
+        yield
+        self.live[spared] = True
 
     def dropped_as(self, *reasons: Reason) -> Mask:
         return np.isin(self._why, [_NUMBERS[reason] for reason in reasons], kind="table")

@@ -1,13 +1,14 @@
 """What an owner can say where a file leaves doubt."""
 
 import codecs
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 import polars as pl
 
 from goeswith.data import InputError
+from goeswith.data.offers import Offer
 from goeswith.ingest.words.headers import TABLES
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
@@ -24,6 +25,7 @@ class Options:
     encoding: str | None = None
     basket_lines: bool = False
     one_offs: bool = False
+    offers: Sequence[Offer] = ()
     remembered: bool = False  # `keep` and `drop` may name products that only earlier orders had
 
     def __post_init__(self) -> None:

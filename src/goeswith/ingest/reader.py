@@ -1,18 +1,20 @@
 """`read`: whatever a shop has, as one `Shop`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from goeswith.data import Catalogue, Customers, InputError, Orders, Shop
+from goeswith.data.offers import BundleSales, Offer
 from goeswith.ingest import assembly
 from goeswith.ingest import bundles as supplied
 from goeswith.ingest import earlier as previous
 from goeswith.ingest.bundlerec import bundlerec_tables, is_bundlerec
 from goeswith.ingest.choosing import order_plans, product_plans
 from goeswith.ingest.gather import gather
+from goeswith.ingest.offers import has_unread_sales, unlisted, with_parts
 from goeswith.ingest.options import DateOrder, DecimalMark, Options
 from goeswith.ingest.products import Products, read_products
 from goeswith.ingest.sales import Sales, read_sales
@@ -36,6 +38,7 @@ def read(
     basket_lines: bool = False,
     one_offs: bool = False,
     earlier: Shop | None = None,
+    offers: Sequence[Offer] = (),
 ) -> Shop:
     """Read a shop. Each table is a file, a folder, a pandas or polars frame, or a list of those.
 
@@ -50,9 +53,11 @@ def read(
     basket_lines: each line is a basket, and there is no header.
     one_offs: keep lines that have no SKU and sold once, although they may name a customer.
     earlier: the shop of the previous run, from which every table that is not given is kept.
+    offers: a result's bundles, whose lines count as sales of them and of their parts.
     """
     options = Options(dict(columns or {}), keep, drop, dates, decimal, encoding, basket_lines)
     options.one_offs, options.remembered = one_offs, earlier is not None
+    options.offers = offers
     orders = orders[0] if isinstance(orders, list | tuple) and len(orders) == 1 else orders
     study = next((Path(source) for source in (bundles, orders) if _is_study(source)), None)
     tables = bundlerec_tables(study) if study else {}
@@ -68,6 +73,7 @@ def read(
         earlier
         and not options.drop
         and all(t is None for t in (orders, products, bundles, bundle_orders))
+        and not has_unread_sales(earlier, offers)
     ):
         return earlier
     if orders is None and products is None and earlier is None:
@@ -102,12 +108,13 @@ def read(
     else:
         customers, bought = supplied.read_purchases(bundle_orders, customers, offered, options)
     return Shop(
-        catalogue=catalogue,
+        catalogue=unlisted(catalogue, offers),
         orders=history,
         customers=customers,
         bundles=offered,
         sessions=supplied.build_sessions(members, offered, ids, history, labelled),
         bundle_orders=bought,
+        bundle_sales=sales.bundles if sales else BundleSales(),
         reading=sales.reading if sales else listed.reading or earlier.reading,
     )
 
@@ -124,10 +131,11 @@ def _sales_and_products(
     known = listed if earlier is _NO_SHOP else previous.kept_products(earlier.catalogue, listed)
     if orders is None:
         kept = previous.kept_sales(earlier, known, options) if len(earlier.orders) else None
-        return kept, known, earlier
-    sales = read_sales(rows, plans, known, options, notes)
+        return kept and with_parts(kept, known, options), known, earlier
+    sales = with_parts(read_sales(rows, plans, known, options, notes), known, options)
     if earlier is not _NO_SHOP and previous.is_another_shop(sales, earlier.catalogue):
         notes.append("These orders have none of the earlier products, so nothing earlier is kept.")
+        options.offers = ()
         return read_sales(gather(plans), plans, listed, options, notes), listed, _NO_SHOP
     return sales, known, earlier
 

@@ -1,12 +1,13 @@
 """From order exports to the lines that were really sold, and the account of the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from goeswith.data import Dropped, Floats, Indices, InputError, Mask, Reading
+from goeswith.data.offers import BundleSales
 from goeswith.ingest import limits
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.dates import DAY, NO_TIME
@@ -16,6 +17,7 @@ from goeswith.ingest.items import describe_items, drop_non_products
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines, parse_lines
 from goeswith.ingest.numbers import currencies
+from goeswith.ingest.offers import own_lines
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
@@ -47,6 +49,7 @@ class Sales:
     currency: str
     reading: Reading
     not_products: Sequence[str] = ()  # ids that the orders show to be fees or gifts
+    bundles: BundleSales = field(default_factory=BundleSales)
 
 
 def read_sales(
@@ -63,9 +66,14 @@ def read_sales(
     # Nobody types into a list of baskets or a matrix.
     typed = not any(isinstance(plan.shape, BasketLines | Matrix) for plan in plans)
     options = replace(options, one_offs=options.one_offs or not typed)
-    not_products, private = drop_non_products(items, rows, lines, groups, products, options, ledger)
+    bundles, parts = own_lines(items, lines, groups, options.offers)
+    with ledger.sparing(bundles | parts):
+        not_products, private = drop_non_products(
+            items, rows, lines, groups, products, options, ledger
+        )
     currency = _main_currency(paid_in, lines, groups, products, ledger)
     apply_returns(lines, groups, rows, ledger)
+    ledger.drop(parts & ~groups.any(bundles & ledger.live), Reason.REFUNDED)
     by_customer = all(plan.by_customer for plan in plans)
     ledger.drop(groups.order == 0, Reason.NO_CUSTOMER if by_customer else Reason.NO_ORDER)
     dropped = ledger.account(lines.item.codes, lambda code: _label(*items.row(code)[:2]), private)

@@ -20,6 +20,7 @@ from goeswith.data import (
     Shop,
     State,
 )
+from goeswith.data.offers import BundleSales
 
 
 def shop_state(shop: Shop) -> State:
@@ -34,6 +35,7 @@ def shop_state(shop: Shop) -> State:
         "bundles": bundles_state(shop.bundles),
         "sessions": [_fields(session) for session in shop.sessions],
         "bundle_orders": _fields(shop.bundle_orders),
+        "bundle_sales": _fields(shop.bundle_sales),
         "reading": asdict(shop.reading),
     }
 
@@ -52,6 +54,7 @@ def shop_from(state: State) -> Shop:
         bundles=bundles_from(state["bundles"]),
         sessions=[record(Session, saved) for saved in state["sessions"]],
         bundle_orders=BundleOrders(**state["bundle_orders"]),
+        bundle_sales=BundleSales(**state.get("bundle_sales", {})),
         reading=record(Reading, reading | {"dropped": dropped}),
     )
 
