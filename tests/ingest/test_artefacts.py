@@ -109,3 +109,11 @@ def test_a_till_is_no_customer_but_a_keen_shopper_is():
     orders = pl.DataFrame({"order": range(200), "customer": ["till"] * 120 + ["fan"] * 80})
     shop = read(orders.with_columns(item=pl.Series([n % 20 for n in range(120)] + [1, 2] * 40)))
     assert shop.orders.customers.tolist() == [GUEST] * 120 + [shop.customers.find("fan")] * 80
+
+
+def test_a_busy_fortnight_at_a_markdown_does_not_set_the_price():
+    days = [*range(0, 170, 5), *[day for day in range(170, 184) for _ in range(20)]]
+    lines = pl.DataFrame({"order": range(len(days)), "item": "A", "day": days})
+    sale = pl.when(pl.col("day") < 170).then(20).otherwise(14)
+    shop = read(lines.with_columns(price=sale, time=pl.col("day").cast(pl.Date)).drop("day"))
+    assert shop.catalogue.prices.tolist() == [20]

@@ -52,7 +52,7 @@ def test_shopify_variants_roll_up_to_their_handle(file):
     assert catalogue.variants == {"pot": ("100", "Teapot - Chalk")}
     np.testing.assert_equal(catalogue.stock, [2, 0, np.inf, 4])
     assert catalogue.listed.tolist() == [True, False, True, True]
-    assert (catalogue.prices[3], catalogue.costs[3]) == (38, 17.2)
+    assert (catalogue.prices[3], catalogue.costs[3]) == (42, 18)
     assert (catalogue.images[3], catalogue.categories[3]) == ("pot-1.jpg", "Teaware")
     assert catalogue.listings["pot"] == Listing("shopify", "pot", "", "Teapot")
     assert catalogue.listings["TEA"] == Listing("shopify", "tea", "TEA", "Hill Tea")
@@ -76,7 +76,7 @@ def test_woocommerce_variations_roll_up_to_their_parent(file):
     assert baskets(shop) == [["1"], ["1", "WAX,60"]]
     assert by_id(shop, "listed") == {"1": True, "HAT": True, "MAP": False, "WAX,60": True}
     np.testing.assert_equal(catalogue.stock, [5, 0, np.inf, np.inf])
-    assert (catalogue.prices[0], catalogue.categories[0]) == (8, "Wear > Feet")
+    assert (catalogue.prices[0], catalogue.categories[0]) == (9, "Wear > Feet")
     assert catalogue.images[0] == "a.jpg"
     assert catalogue.listings["1"] == Listing("woocommerce", "1", "", "Sock", ("WAX,60", "id:9"))
     assert catalogue.listings["WAX,60"].linked == ()
@@ -208,3 +208,9 @@ def test_the_key_of_a_products_file_is_the_column_that_the_orders_use(file):
     assert by_id(unknown, "titles")["K2"] == "Jug 2"
     with pytest.raises(InputError, match=r"No product in .* is in the orders"):
         read(orders, file(f"id,avain,name\n{rows.replace('K', 'Z')}"))
+
+
+def test_a_product_has_the_price_of_its_best_selling_variant(file):
+    products = file("item,parent,price\nS,TEE,10\nM,TEE,12\nL,TEE,15\n")
+    assert read(file("order,item\n1,L\n2,L\n3,S\n"), products).catalogue.prices.tolist() == [15]
+    assert read(products=products).catalogue.prices.tolist() == [12]

@@ -18,7 +18,7 @@ from goeswith.ingest.sales import Sales
 from goeswith.ingest.succession import successors
 from goeswith.ingest.traits import are_names, unescaped
 
-_PRICE_HALF_LIFE = 30 * DAY
+_WEEK, _WEEKS_COUNTED, _PRICE_HALF_LIFE = 7 * DAY, 52, 30 * DAY
 _DESCRIBED = ("title", "category", "type", "vendor")  # what orders may say too
 
 
@@ -42,20 +42,15 @@ def build_catalogue(
     if ids.is_empty():
         raise InputError("The products file has no products once fees and gift cards are dropped.")
     filed = products.facts.filter(pl.col("id").is_in(ids.implode())).with_columns(filed=True)
-    old = facts_of(earlier)["id", *_DESCRIBED]
-    known = pl.concat([filed, sold, old, ids.to_frame("id")], how="diagonal")
-
-    titles = known.group_by("id").agg(pl.col("title").first(ignore_nulls=True))
-    absorbed = [id_ for id_ in earlier.ids if products.aliases.get(id_, id_) != id_]
-    titles = titles.filter(~pl.col("id").is_in(absorbed))
-    newest = successors(titles, sales, products, set(earlier.ids))
-    table = (
-        known.with_columns(pl.col("id").replace(newest))
-        .filter(pl.col("id").is_in(ids.replace(newest).implode()))
-        .group_by("id")
-        .agg(pl.all().first(ignore_nulls=True))
-        .sort("id")
-        .with_columns(unescaped(pl.col(name)).str.replace_all(r"\s+", " ") for name in _DESCRIBED)
+    absorbed = pl.col("id").is_in(list(products.aliases) if len(earlier) else ())
+    old = facts_of(earlier)["id", *_DESCRIBED].filter(~absorbed)
+    table = _merged(pl.concat([filed, sold, old, ids.to_frame("id")], how="diagonal"))
+    if newest := successors(table["id", "title"], sales, products, set(earlier.ids)):
+        table = table.sort(~pl.col("filed").fill_null(False), pl.col("id").is_in(list(newest)))
+        table, ids = _merged(table.with_columns(pl.col("id").replace(newest))), ids.replace(newest)
+    table = table.filter(pl.col("id").is_in(ids.implode())).sort("id")
+    table = table.with_columns(
+        unescaped(pl.col(name).str.replace_all("  +", " ")) for name in _DESCRIBED
     )
     if table["title"].is_null().all() and are_names(table["id"]):
         table = table.with_columns(title="id")
@@ -65,28 +60,28 @@ def build_catalogue(
         numbers = table["id"].search_sorted(product).to_numpy().astype(np.int32)[sales.item]
         prices = np.where(np.isnan(prices), _usual_prices(sales, numbers, len(table)), prices)
 
-    title_of = dict(table["id", "title"].iter_rows())
-    present = {id_: newest.get(id_, id_) for id_ in (*title_of, *newest)}
-    present = {id_: heir for id_, heir in present.items() if heir in title_of}
+    title_of = dict(zip(table["id"].to_list(), table["title"].to_list(), strict=True))
     variants = {id_: group for id_, group in products.variants.items() if id_ in title_of}
-    as_variants = set(chain(*variants.values()))
-    other_ids = {
-        name: present[id_]
-        for name, id_ in {**earlier.former, **products.aliases, **newest}.items()
-        if id_ in present and name not in title_of and name not in as_variants
+    as_variants, once = set(chain(*variants.values())), {*newest, *earlier.ids, *earlier.former}
+    others = {
+        name: heir
+        for name, id_ in sorted({**earlier.former, **products.aliases, **newest}.items())
+        if (heir := newest.get(id_, id_)) in title_of
+        and name not in title_of
+        and name not in as_variants
     }
-    once = {*newest, *earlier.ids, *earlier.former}
     listings = {
-        present[id_]: replace(one, sku=present[id_]) if one.sku in newest else one
+        heir: replace(one, sku=heir) if one.sku in newest else one
         for id_, one in products.listings.items()
-        if id_ in present
+        if (heir := newest.get(id_, id_)) in title_of
     }
-    choices = {present.get(id_): values for id_, values in products.options.items()}
+    choices = {newest.get(id_, id_): values for id_, values in products.options.items()}
+    tags = dict(table["id", "tags"].drop_nulls().iter_rows())
     catalogue = Catalogue.of(
         list(title_of),
         variants,
         **{field: table[name].fill_null("").to_list() for name, field in FIELDS.items()},
-        tags=[tags or () for tags in table["tags"].to_list()],
+        tags=[tags.get(id_, ()) for id_ in title_of],
         options=[choices.get(id_, {}) for id_ in title_of],
         prices=prices,
         list_prices=table["price"].to_numpy(writable=True),
@@ -94,8 +89,8 @@ def build_catalogue(
         stock=table["stock"].to_numpy(writable=True),
         listed=table["listed"].fill_null(True).to_numpy(writable=True),
         filed=table["filed"].fill_null(False).to_numpy(writable=True),
-        keys={name: id_ for name, id_ in sorted(other_ids.items()) if name != title_of[id_]},
-        former={name: id_ for name, id_ in sorted(other_ids.items()) if name in once},
+        keys={name: id_ for name, id_ in others.items() if name != title_of[id_]},
+        former={name: id_ for name, id_ in others.items() if name in once},
         listings=listings,
         currency=(sales.currency if sales else "") or products.currency,
     )
@@ -104,6 +99,13 @@ def build_catalogue(
             {k: n for k, n in products.stock.items() if k in catalogue.ids}
         )
     return catalogue, numbers
+
+
+def _merged(rows: pl.DataFrame) -> pl.DataFrame:
+    """For each id, the first that is known of each fact."""
+    known = [column.name for column in rows if column.count() and column.name != "id"]
+    merged = rows.group_by("id").agg(pl.col(known).first(ignore_nulls=True))
+    return pl.concat([rows.clear(), merged], how="diagonal")
 
 
 def build_orders(sales: Sales, numbers: Indices, products: int, buyers: Indices) -> Orders:
@@ -134,10 +136,12 @@ def number_customers(known: Customers, ids: Column) -> tuple[Customers, Indices]
 
 
 def _usual_prices(sales: Sales, numbers: Indices, products: int) -> Floats:
-    """The price most often paid, with recent orders counting most."""
-    weights = np.ones(len(sales.customers), np.float32)
+    """The price that was paid for longest. Each week has one vote, so a busy sale has no more."""
+    weights = np.ones(len(numbers), np.float32)
     if sales.times is not None:
-        age = (sales.times[-1] - sales.times) / _PRICE_HALF_LIFE
-        weights = np.exp2(-np.minimum(age, 120)).astype(np.float32)
-    usual = commonest(numbers, sales.price, products, weights[sales.order])
+        week = np.minimum((sales.times[-1] - sales.times) // _WEEK, _WEEKS_COUNTED)
+        recency = np.exp2(-week * _WEEK / _PRICE_HALF_LIFE).astype(np.float32)
+        cell = numbers * np.int32(_WEEKS_COUNTED + 1) + week.astype(np.int32)[sales.order]
+        weights = recency[sales.order] / np.bincount(cell).astype(np.float32)[cell]
+    usual = commonest(numbers, sales.price, products, weights)
     return np.where(usual > 0, usual.round(4), np.nan)

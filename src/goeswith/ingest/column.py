@@ -13,9 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from goeswith.data import Floats, Indices, Mask
-from goeswith.ingest.words import (
-    says,
-)
+from goeswith.ingest.words import says
 
 V = TypeVar("V", bound=np.number[Any])
 
@@ -150,8 +148,14 @@ def commonest(groups: Indices, values: NDArray[V], size: int, weights: Floats) -
     """For each of `size` groups its weightiest value above 0, or else 0. Ties go to the lower."""
     usual = np.zeros(size, values.dtype)
     if (values > 0).any():
+        # Mostly, any one value of a group has over half its weight, which is quick to see.
+        usual[groups] = values
+        own = np.bincount(groups, weights * (usual[groups] == values), size)
+        settled = (own > 0.51 * np.bincount(groups, weights, size)) & (usual > 0) & (usual < np.inf)
+        usual[~settled] = 0
+        rest = np.flatnonzero(~settled[groups])
         best = (
-            pl.LazyFrame({"group": groups, "value": values, "weight": weights})
+            pl.LazyFrame({"group": groups[rest], "value": values[rest], "weight": weights[rest]})
             .group_by("group", "value")
             # Rounded after summing, so that the order of the rows cannot break a tie.
             .agg(pl.col("weight").cast(pl.Float64).sum().cast(pl.Float32))

@@ -6,10 +6,7 @@ import polars as pl
 from goeswith.data import Indices, InputError
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.options import DateOrder
-from goeswith.ingest.words import (
-    WORDS,
-    folded,
-)
+from goeswith.ingest.words import WORDS, folded
 
 NO_TIME = np.iinfo(np.int64).max
 DAY = 86_400

@@ -12,13 +12,12 @@ from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import HEADING
 from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
-from goeswith.ingest.words import (
-    says,
-)
+from goeswith.ingest.words import says
 from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
 # One bad row in a long export is dropped and counted; more mean that the file is misunderstood.
 _TOLERATED_SHARE = 0.001
+_ROWS_COMPARED = 10_000
 _MAY_BE_A_TOTAL = r"(?i)tota|s[uo]m|gesamt|ergebnis|razem|toplam|jumlah|итог|всег|计|計"
 
 
@@ -64,10 +63,11 @@ def cut_fragments(rows: Rows, item: Column, live: Mask) -> Mask:
     fragments = np.zeros(len(rows), bool)
     figures = [rows[part] for part in ("quantity", "price", "total") if not rows[part].empty]
     for start, stop in pairwise(np.cumsum([0, *rows.counts]) if figures else ()):
-        lines = start + np.flatnonzero(live[start:stop] & (item.codes[start:stop] > 0))
+        first = max(start, stop - _ROWS_COMPARED)
+        lines = first + np.flatnonzero(live[first:stop] & (item.codes[first:stop] > 0))
         if len(lines) > 1 and not any(column.codes[lines[-1]] for column in figures):
             others_have = any(column.codes[lines[:-1]].all() for column in figures)
             fragments[lines[-1]] = (
-                others_have and item.codes[lines[-1]] not in item.codes[lines[:-1]]
+                others_have and item.codes[lines[-1]] not in item.codes[start : lines[-1]]
             )
     return fragments

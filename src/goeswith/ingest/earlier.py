@@ -9,11 +9,9 @@ import polars as pl
 from goeswith.data import Catalogue, Shop
 from goeswith.ingest.column import Column
 from goeswith.ingest.options import Options
-from goeswith.ingest.products import FACTS, TEXTS, Products
+from goeswith.ingest.products import FACTS, TEXTS, Products, ids_by_title
 from goeswith.ingest.sales import Sales
-from goeswith.ingest.words import (
-    folded,
-)
+from goeswith.ingest.words import folded
 
 # The catalogue's field for each fact.
 FIELDS = {name: f"{name}s" for name in TEXTS} | {"category": "categories"}
@@ -38,21 +36,23 @@ def kept_products(catalogue: Catalogue, new: Products) -> Products:
     """The earlier products file under the new one, if any. A stock or price list only amends it."""
     old = facts_of(catalogue).filter(catalogue.filed)
     aliases = {
-        **dict(old.drop_nulls("title").unique("title", keep="none")["title", "id"].rows()),
+        **ids_by_title(old),
         **{one.handle: id_ for id_, one in catalogue.listings.items() if one.handle.isdecimal()},
         **catalogue.keys,
         **catalogue.former,
         **{variant: id_ for id_, variants in catalogue.variants.items() for variant in variants},
-        **{id_: id_ for id_ in old["id"]},
     }
+    ids = set(old["id"])
+    aliases = {name: id_ for name, id_ in aliases.items() if name not in ids}
     given = [name for name in FACTS if new.facts[name].count()]
     if "title" in given and ("price" in given or "stock" not in given):
         same = pl.col("id").is_in(new.facts["id"].implode())
-        renamed = pl.col("title").replace_strict(new.aliases, default=None, return_dtype=pl.String)
+        renamed = pl.col("title").replace(ids_by_title(new.facts))
         old = old.with_columns(id=pl.when(same).then("id").otherwise(renamed))
         lacking = old.unique("id", keep="none").drop(name for name in given if name != "id")
         facts = new.facts.select(given).join(lacking, on="id", how="left").select(*FACTS)
         former = {id_: new.aliases.get(heir, heir) for id_, heir in catalogue.former.items()}
+        former = {id_: former[id_] for id_ in former.keys() - set(facts["id"])}
         return replace(new, facts=facts, aliases={**former, **new.aliases})
 
     kept = Products(old, aliases)

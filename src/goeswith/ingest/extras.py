@@ -10,7 +10,7 @@ from goeswith.ingest.words import mentions, says
 
 _TOKEN_PRICE = 0.011  # some checkouts cannot charge nothing
 _FEWEST_SALES = 5
-_ROWS_COMPARED = 200_000
+_ROWS_COMPARED = 50_000
 # Prices as shares of that of the shop's middle line.
 _CHEAP, _TINY = 1 / 3, 1 / 6
 # Where fewer lines than this are an order of their own, never being one says nothing.

@@ -4,10 +4,7 @@ import numpy as np
 import polars as pl
 
 from goeswith.data import Mask
-from goeswith.ingest.words import (
-    folded,
-    pattern,
-)
+from goeswith.ingest.words import folded, pattern
 
 # What the orders say of a product, each a column of flags. `unshipped`: it is not sent. `uncoded`:
 # it has no stock code. `odd`: its code is unlike the others. `erratic`: its price keeps changing.

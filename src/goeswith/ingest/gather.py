@@ -13,11 +13,7 @@ from goeswith.ingest import limits
 from goeswith.ingest.column import CELL, Column, own_categories
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import ROW
-from goeswith.ingest.words import (
-    MAYBE_A_CODE,
-    NEVER_A_VALUE,
-    NO_VALUE,
-)
+from goeswith.ingest.words import MAYBE_A_CODE, NEVER_A_VALUE, NO_VALUE
 from goeswith.ingest.words.headers import BUYER_PARTS
 
 # In these, NA or None may be meant.

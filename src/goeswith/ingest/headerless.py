@@ -8,9 +8,7 @@ from itertools import zip_longest
 from goeswith.ingest.matching import Positions
 from goeswith.ingest.shapes import BasketLines, Matrix
 from goeswith.ingest.tables import Table
-from goeswith.ingest.words import (
-    pattern,
-)
+from goeswith.ingest.words import pattern
 from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
 _ABSENT = re.compile(rf"|0[.,]0*|nan|n/?a|null|\?|-|{pattern('no')}", re.IGNORECASE)

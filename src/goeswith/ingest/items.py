@@ -16,11 +16,7 @@ from goeswith.ingest.lines import Lines
 from goeswith.ingest.options import Options
 from goeswith.ingest.products import Products
 from goeswith.ingest.traits import classified
-from goeswith.ingest.words import (
-    folded,
-    mentions,
-    says,
-)
+from goeswith.ingest.words import folded, mentions, says
 from goeswith.ingest.words.headers import TRAIT_PARTS
 
 _ERRATIC_ROWS = 8
@@ -167,7 +163,11 @@ def _chosen(
         for column in items.select("id", "title"):
             if not found.any():
                 found = (column.str.to_lowercase() == name.lower()).fill_null(False)
-        if not found.any() and name not in products.aliases and not options.remembered:
+        if (
+            not found.any()
+            and name not in {*products.aliases, *products.facts["id"]}
+            and not options.remembered
+        ):
             raise InputError(f"No product has the id or title {name!r}, to keep or drop.")
         chosen |= found.to_numpy()
     return chosen

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import polars as pl
 
 from goeswith.data import Floats, Indices, Mask
 from goeswith.ingest.column import CELL, Column
@@ -18,10 +17,7 @@ from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
 from goeswith.ingest.traits import are_names
-from goeswith.ingest.words import (
-    MAYBE_A_CODE,
-    says,
-)
+from goeswith.ingest.words import MAYBE_A_CODE, says
 from goeswith.ingest.words.headers import BUYER_PARTS
 
 _ROWS_COMPARED = 20_000
@@ -101,9 +97,10 @@ def _identify(rows: Rows, products: Products) -> tuple[Column, Column, Mask]:
     fillers = code.values.drop_nulls() if len(code.values) == 2 else MAYBE_A_CODE
     if vague := [text for text in fillers if _several(title, code.where(CELL.eq(text)))]:
         code = code.without(code.where(CELL.is_in(vague)) & title.filled)
-    if products.aliases:  # A SKU that several products share is unknown, and their titles are ids.
+    if len(products.facts) and not title.empty:
+        # A SKU that several products share is not known as an id, and their titles are.
         ids = [*products.facts["id"], *chain(*products.variants.values())]
-        unknown = ~code.where(CELL.is_in(list(products.aliases)))
+        unknown = ~code.where(CELL.is_in([*ids, *products.aliases]))
         code = code.without(unknown & title.where(CELL.is_in(ids)))
     item = code.otherwise(bare).otherwise(title)
     if title.empty and are_names(item.values):
@@ -117,7 +114,7 @@ def _apart_from_skus(number: Column, sku: Column, products: Products) -> Column:
     if not sku.empty and (both := sku.where(CELL.is_in(number.values.implode()))).any():
         skus = sku.take(both).texts()
         taken += skus.filter(skus != number.take(both).texts()).unique().to_list()
-    return number.recode(pl.when(CELL.is_in(taken)).then("id:" + CELL).otherwise(CELL))
+    return number.renamed(number.values.replace({id_: f"id:{id_}" for id_ in taken}))
 
 
 def _several(column: Column, rows: Mask) -> bool:
@@ -159,7 +156,7 @@ def _amounts(numbers: dict[str, Floats], reversal: Mask) -> tuple[Floats, Floats
         with np.errstate(divide="ignore", invalid="ignore"):
             price = np.where(np.isnan(price) & (quantity != 0), total / quantity, price)
         revenue = np.where(np.isnan(total), revenue, total).astype(np.float32)
-    revenue[np.abs(numbers["discount"]) >= revenue] = 0
+    revenue[numbers["discount"] >= revenue] = 0
     return quantity, price, revenue
 
 

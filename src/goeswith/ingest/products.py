@@ -7,11 +7,13 @@ from itertools import takewhile
 from math import inf
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from goeswith.data import InputError, Listing, Reading
 from goeswith.ingest import traits
 from goeswith.ingest.choosing import product_plans
+from goeswith.ingest.gather import Rows
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.tables import Source
@@ -30,7 +32,7 @@ _BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
 @dataclass(frozen=True, eq=False)
 class Products:
     facts: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=FACTS))
-    aliases: Mapping[str, str] = field(default_factory=dict)  # any id or line name: product id
+    aliases: Mapping[str, str] = field(default_factory=dict)  # any other id or name: product id
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listings: Mapping[str, Listing] = field(default_factory=dict)
     options: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
@@ -40,29 +42,30 @@ class Products:
 
     def product_ids(self, items: pl.Series, titles: pl.Series | None = None) -> pl.Series:
         """The product that each item is, or is a variant of, as "Tee - XL" is of "Tee"."""
-        found = items.replace_strict(self.aliases, default=None, return_dtype=pl.String)
+        found = items.replace(self.aliases) if self.aliases else items
         if titles is not None and self.variants:
-            parents = self.facts.filter(pl.col("id").is_in(list(self.variants)))
-            named = dict(
-                parents.drop_nulls("title").unique("title", keep="none")["title", "id"].rows()
-            )
+            parents = ids_by_title(self.facts.filter(pl.col("id").is_in(list(self.variants))))
+            found = found.set(~found.is_in(self.facts["id"].implode()).fill_null(False), None)
             for title in (titles, titles.str.replace(r"^(.*) - .*", "$1")):
-                found = found.fill_null(title.replace_strict(named, default=None))
+                found = found.fill_null(title.replace_strict(parents, default=None))
         return found.fill_null(items)
 
 
-def read_products(plans: Sequence[Plan], options: Options, notes: list[str]) -> Products:
+def ids_by_title(facts: pl.DataFrame) -> dict[str, str]:
+    return dict(facts["title", "id"].drop_nulls().unique("title", keep="none").iter_rows())
+
+
+def read_products(
+    plans: Sequence[Plan], options: Options, notes: list[str], sold: Rows
+) -> Products:
     variants, currency, rows = read_variants(plans, options, notes)
     families = (
         variants.filter(pl.col("id") != pl.col("product"))
         .group_by("product")
         .agg(pl.col("id").unique(maintain_order=True), "title")
     )
-    facts, platform, columns = (
-        _roll_up(variants, families),
-        plans[0].layout.platform,
-        plans[0].columns,
-    )
+    facts = _roll_up(variants.with_columns(sales=_sales(sold) if len(families) else 0), families)
+    platform, columns = plans[0].layout.platform, plans[0].columns
     files = tuple(dict.fromkeys(plan.table.name for plan in plans))
     return Products(
         facts=facts.select(*FACTS).with_columns(
@@ -91,13 +94,23 @@ def read_stock(source: Source, **options: Any) -> dict[str, float]:
     """
     chosen = Options(**options)
     plans = product_plans(source, chosen, [], stock=True)
-    if not (stock := read_products(plans, chosen, []).stock):
+    if not (stock := read_products(plans, chosen, [], Rows({}, [])).stock):
         raise InputError(f"{plans[0].table.name} gives the stock of no product.")
     return dict(stock)
 
 
+def _sales(sold: Rows) -> pl.Expr:
+    """The lines that name each variant."""
+    columns = (sold[part] for part in ("item", "title", "variant_id", "sku"))
+    lines = {
+        v: n for c in columns for v, n in zip(c.values, np.bincount(c.codes), strict=False) if v
+    }
+    named = pl.col("id", "name", "product_id")
+    return pl.max_horizontal(named.replace_strict(lines, default=0, return_dtype=pl.Int64))
+
+
 def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
-    """One row a product. Its price and cost are those of its middle variant by price."""
+    """One row a product, with the price and cost of its best-selling variant or its middle one."""
     own, sold = pl.col("describes"), pl.col("sells")
     described = (
         variants.sort(~own, maintain_order=True)
@@ -117,7 +130,9 @@ def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
         .drop_nulls("price")
         .unique(["product", "id"], keep="first", maintain_order=True)
         .sort("price", maintain_order=True)
-        .filter((pl.int_range(pl.len()) == (pl.len() - 1) // 2).over("product"))
+        .with_columns(off=(pl.int_range(pl.len()) - pl.len() / 2 + 0.25).abs().over("product"))
+        .sort(-pl.col("sales"), "off")
+        .unique("product", keep="first")
         .select("product", middle_price="price", middle_cost="cost")
     )
     shared = {product: _shared_title(titles) for product, _, titles in families.iter_rows()}
@@ -147,9 +162,10 @@ def _aliases(variants: pl.DataFrame) -> dict[str, str]:
     """An order line without a SKU names its product by the platform's id, or by its title."""
     aliases: dict[str, str] = {}
     for key in ("name", "item", "product_id", "id"):  # the weakest first
-        named = variants.drop_nulls(key).select(key, "product").unique()
+        named = variants.select(key, "product").drop_nulls()
+        named = named.filter(~pl.col(key).is_in(variants["product"].implode())).unique()
         aliases.update(named.filter(pl.col(key).is_unique()).iter_rows())
-    return aliases | {product: product for product in variants["product"]}
+    return aliases
 
 
 def _listings(facts: pl.DataFrame, platform: str, linking: bool) -> dict[str, Listing]:

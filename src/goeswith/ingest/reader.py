@@ -127,7 +127,7 @@ def _sales_and_products(
     plans = [] if orders is None else order_plans(orders, options, notes)
     rows, listed = gather(plans), Products()
     if products is not None:
-        listed = read_products(product_plans(products, options, notes, rows), options, notes)
+        listed = read_products(product_plans(products, options, notes, rows), options, notes, rows)
     known = listed if earlier is _NO_SHOP else previous.kept_products(earlier.catalogue, listed)
     if orders is None:
         kept = previous.kept_sales(earlier, known, options) if len(earlier.orders) else None

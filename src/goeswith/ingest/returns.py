@@ -51,7 +51,8 @@ def _orders_undone(
     if (guests := lines.customer.codes[returns] == 0).any():
         undone = np.where(guests, _mirrored(lines, groups, returns, live)[undone], undone)
     for named, ids in ((rows["payment"], rows["payment"]), (rows["reverses"], groups.ids)):
-        if not named.empty:
+        # A few payment ids over many orders are ways of paying.
+        if not named.empty and 4 * len(ids.values) > len(groups.ids.values):
             order_of = np.zeros(len(ids.values), np.int32)
             order_of[ids.codes[live]], order_of[0] = groups.order[live], 0
             texts = named.take(returns).texts()
@@ -65,24 +66,14 @@ def _mirrored(lines: Lines, groups: Groups, returns: Indices, live: Mask) -> Ind
     rows = np.r_[returns, np.flatnonzero(live & ~lines.customer.filled)]
     weights = np.random.default_rng(0).integers(1, 1 << 30, len(lines.item.values))
     contents = weights[lines.item.codes[rows]] * (lines.quantity[rows] * 100).astype(np.int64)
-    tickets = (
-        pl.DataFrame(
-            {"order": groups.order[rows], "sum": contents, "time": lines.time[rows], "row": rows}
-        )
-        .group_by("order")
-        .agg(pl.col("sum").sum(), pl.col("time", "row").min())
-        .with_columns(key=pl.col("sum").abs(), day=pl.col("time") // DAY)
-        .filter(pl.col("key").is_in(pl.col("key").filter(pl.col("sum") < 0).implode()))
-        .sort("key", "time", "row")
-    )
-    before = pl.all().shift()
-    pairs = tickets.with_columns(before.name.suffix("_before")).filter(
-        pl.col("sum") < 0,
-        pl.col("sum_before") == pl.col("key"),
-        pl.col("day_before") == pl.col("day"),
-    )
+    sums = np.zeros(groups.count, np.int64)
+    np.add.at(sums, groups.order[rows], contents)
+    rows = rows[np.isin(np.abs(sums), -sums[sums < 0])[groups.order[rows]]]
+    rows = rows[np.lexsort((rows, lines.time[rows], np.abs(sums[groups.order[rows]])))]
+    order, day = groups.order[rows], lines.time[rows] // DAY
+    pairs = (sums[order[1:]] < 0) & (sums[order[1:]] == -sums[order[:-1]]) & (np.diff(day) == 0)
     undone = np.arange(groups.count, dtype=np.int32)
-    undone[pairs["order"].to_numpy()] = pairs["order_before"].to_numpy()
+    undone[order[1:][pairs]] = order[:-1][pairs]
     return undone
 
 

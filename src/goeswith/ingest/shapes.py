@@ -10,9 +10,7 @@ import polars as pl
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.matching import Positions
 from goeswith.ingest.tables import FLAW, Table
-from goeswith.ingest.words import (
-    says,
-)
+from goeswith.ingest.words import says
 
 # Lines have this column, which is the same within a row, where each row is an order.
 ROW = "row"

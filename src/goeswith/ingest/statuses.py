@@ -12,11 +12,7 @@ from goeswith.ingest.grouping import Groups
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.plan import Plan
-from goeswith.ingest.words import (
-    folded,
-    mentions,
-    says,
-)
+from goeswith.ingest.words import folded, mentions, says
 from goeswith.ingest.words.headers import STATUS_PARTS
 
 

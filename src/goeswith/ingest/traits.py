@@ -4,9 +4,7 @@ import html
 
 import polars as pl
 
-from goeswith.ingest.words import (
-    says,
-)
+from goeswith.ingest.words import says
 
 _DESCRIPTION_CHARACTERS = 400
 _MARKUP = r"(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|</?[a-z!][^>]*(?:>|$)"
@@ -25,9 +23,11 @@ def classified(products: pl.DataFrame) -> pl.DataFrame:
     )
     path = pl.concat_str("department", category, "subcategory", separator=">", ignore_nulls=True)
     steps = path.str.replace_all(r"\s*>\s*", ">").str.split(">").list.unique(maintain_order=True)
-    return products.with_columns(
-        type=kind, category=steps.list.join(" > ").replace("", None).fill_null(kind)
-    )
+    stated = ["department", "category", "subcategory", "type"]
+    path = steps.list.join(" > ").replace("", None).fill_null(kind)
+    distinct = products.select(stated).unique().with_columns(kind=kind, path=path)
+    found = products.join(distinct, on=stated, how="left", nulls_equal=True, maintain_order="left")
+    return products.with_columns(type=found["kind"], category=found["path"])
 
 
 def plain_text(markup: pl.Expr) -> pl.Expr:

@@ -15,11 +15,7 @@ from goeswith.ingest.tables.delimited import open_delimited
 from goeswith.ingest.tables.files import File, check_unpacked
 from goeswith.ingest.tables.json import open_json
 from goeswith.ingest.tables.table import Recogniser, Table
-from goeswith.ingest.tables.typed import (
-    open_frame,
-    open_pandas,
-    open_parquet,
-)
+from goeswith.ingest.tables.typed import open_frame, open_pandas, open_parquet
 from goeswith.ingest.tables.workbook import open_workbook
 
 # A path to a file or folder, a pandas or polars frame, or a list of those.

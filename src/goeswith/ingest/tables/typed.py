@@ -9,10 +9,7 @@ import polars as pl
 
 from goeswith.data import InputError
 from goeswith.ingest.tables.files import File
-from goeswith.ingest.tables.table import (
-    SAMPLE_ROWS,
-    Table,
-)
+from goeswith.ingest.tables.table import SAMPLE_ROWS, Table
 
 PIECE_ROWS = 500_000
 _LEVELS_OPENED = 5
