@@ -57,11 +57,17 @@ def test_tags_say_what_a_title_does_not():
     assert found == ["Boot", "Scarf"]
 
 
+def test_each_wearer_has_types_of_their_own_in_one_group():
+    types = signals_of(["Silk Blouse", "Men's Shirt"], tags=[["woman"], []]).types
+    assert labels(types) == ["Women's Top", "Men's Top"]
+    assert types.group_labels == ["Top"]
+
+
 def test_a_kind_is_a_type_but_a_design_is_not():
     designs = ["Fox", "Owl", "Hare", "Wren"]
     titles = [f"{design} Bowling Bag" for design in designs]
     titles += [f"{size} Otter {thing}" for size in designs for thing in ("Bag", "Mug", "Apron")]
-    types = signals_of(titles).types
+    types = signals_of(titles, [["0"]]).types
     assert labels(types)[:7] == [*["Bowling Bag"] * 4, "Bag", "Mug", "Apron"]
     assert types.named("bags").tolist() == [0, 1, 2, 3, 4, 7, 10, 13]
 

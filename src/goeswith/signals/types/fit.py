@@ -1,7 +1,7 @@
 """Whether two products are for the same wearer and the same system."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from goeswith.data import Catalogue
@@ -24,10 +24,21 @@ _FITTED = word_set("case lens battery ink motherboard ram controller") | {
 _FOR_A_MODEL = re.compile(r"\b(for|fits|compatible|für|pour)\b")
 
 
+def wearers_of(catalogue: Catalogue, item: int) -> frozenset[int]:
+    """Places in WEARERS, from the first of the product's fields that names any."""
+    texts = [catalogue.types[item], catalogue.titles[item], catalogue.categories[item]]
+    options = (value for values in catalogue.options[item].values() for value in values)
+    for text in (*texts, " ".join(catalogue.tags[item]), " ".join(options)):
+        said = words_of(text)
+        if found := frozenset(n for n, names in enumerate(WEARERS) if not names.isdisjoint(said)):
+            return found
+    return frozenset()
+
+
 class Fit:
     def __init__(self, types: "ProductTypes", catalogue: Catalogue) -> None:
-        self._types, self._catalogue = types, catalogue
-        self._wearers = cache(self._read_wearers)
+        self._types = types
+        self._wearers = cache(partial(wearers_of, catalogue))
 
     def fits(self, main: int, part: int) -> bool:
         return self.same_wearer(main, part) and self._same_system(main, part)
@@ -40,16 +51,6 @@ class Fit:
         unmarked = self._types.mention(second if ones else first).meaning
         sized = unmarked.family in ("clothes", "footwear") or unmarked.general in _SIZED
         return not (sized and ones | others == {CHILD})
-
-    def _read_wearers(self, item: int) -> frozenset[int]:
-        """From the first of its type, title, category and tags that names any."""
-        catalogue = self._catalogue
-        texts = [catalogue.types[item], catalogue.titles[item], catalogue.categories[item]]
-        for text in (*texts, " ".join(catalogue.tags[item])):
-            said = words_of(text)
-            if found := frozenset(n for n, names in enumerate(WEARERS) if names.intersection(said)):
-                return found
-        return frozenset()
 
     def _same_system(self, main: int, part: int) -> bool:
         host, guest = self._types.mention(main), self._types.mention(part)

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from goeswith.data import Catalogue
 from goeswith.signals.titles import TitleSignals
+from goeswith.signals.types.fit import wearers_of
 from goeswith.signals.types.table import LABEL_PARTS, Assignment, either, spelling_key
 from goeswith.text import Title, parse_title, words_of
 from goeswith.text.heads import BREAKS, tells
@@ -24,14 +26,19 @@ HEAD_SHARE = 0.4
 SHORTEST_STEM = 4
 # On a menu, these nouns say what a dish is made of.
 INGREDIENTS = "fresh food"
+SIZED = ("clothes", "footwear")
+_WEARER_LABELS = ("Women's", "Men's", "Children's")
 _CODE = re.compile(r"\b[A-Za-z]+-\d\S*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
 
 
 def from_titles(
-    titles: TitleSignals, language: Language, given: Sequence[Assignment | None]
+    titles: TitleSignals, language: Language, given: Sequence[Assignment | None], kinds: bool
 ) -> list[Assignment | None]:
-    """`given`, with a type for every other product that has a title."""
+    """`given`, with a type for every other product that has a title.
+
+    `kinds` lets a common kind be a type of its own, as "Lunch Bag" is among bags.
+    """
     catalogue, found = titles.catalogue, list(given)
     parsed = {i: titles.parsed(i) for i, a in enumerate(given) if not a and catalogue.titles[i]}
     if not parsed:
@@ -61,9 +68,26 @@ def from_titles(
             label = as_heading(noun.noun if noun.family else written.get(head, head))
             label = label or as_heading(catalogue.titles[item])
             found[item] = Assignment(label, "title", settled=bool(noun.family))
-    for item, assignment in _by_noun(listed, word_counts, language.english).items():
+    for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
         found[item] = assignment
+    if language.english:
+        _split_by_wearer(
+            found, [i for i, t in parsed.items() if t.family in SIZED], catalogue, kinds
+        )
     return found
+
+
+def _split_by_wearer(
+    found: list[Assignment | None], items: list[int], catalogue: Catalogue, kinds: bool
+) -> None:
+    """Where a shop dresses several wearers, each has types of their own within one group."""
+    wearers = {item: tuple(wearers_of(catalogue, item)) for item in items}
+    if len({each for each in wearers.values() if len(each) == 1}) > 1:
+        for item, each in wearers.items():
+            if (old := found[item]) and len(each) == 1 and old.group and "'s " not in old.label:
+                found[item] = old._replace(
+                    label=f"{_WEARER_LABELS[each[0]]} {old.label if kinds else old.group}"
+                )
 
 
 def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> Assignment | None:
@@ -78,7 +102,7 @@ def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> As
 
 
 def _by_noun(
-    titles: dict[int, Title], word_counts: Counter[str], english: bool
+    titles: dict[int, Title], word_counts: Counter[str], english: bool, kinds: bool
 ) -> dict[int, Assignment]:
     """Near-synonyms are one type, but for a noun or a kind of it that many products have."""
     with_sort = Counter(
@@ -95,7 +119,7 @@ def _by_noun(
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
     for item, each in choices.items():
         title = titles[item]
-        common = (noun for noun in each if counts[noun] >= OWN_TYPE)
+        common = (noun for noun in each if kinds and counts[noun] >= OWN_TYPE)
         # Two holders are not one sort of thing.
         own = each[0] if title.vague else next(common, "")
         members[own, "" if title.vague else title.general].append(item)

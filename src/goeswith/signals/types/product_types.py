@@ -174,7 +174,8 @@ class ProductTypes:
         products = from_columns(self._titles)
         if self._adviser:
             products = advised(products, self._adviser, self._titles, self._orders.counts)
-        products = from_titles(self._titles, self.language, products)
+        # Finer types serve deals, and there are none without orders.
+        products = from_titles(self._titles, self.language, products, len(self._orders.orders) > 0)
         return TypeTable.of(merged_by_role(products, self._titles, self._orders))
 
 
