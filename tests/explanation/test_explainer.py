@@ -35,7 +35,7 @@ class TestIntentExplainer(ExplainerContract):
         (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
         (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "having a choice of sugar"),
         (["Orchard Umbrella", "Orchard Mug"], "collecting matching Orchard pieces"),
-        (["Claw Hammer", "Lipstick"], "pairing the hammer with the lipstick"),
+        (["Claw Hammer", "Lipstick"], "pairing Claw Hammer with Lipstick"),
         (["Catan", "Ticket to Ride"], "pairing Catan with Ticket to Ride"),
         (["", ""], "putting a set together"),
     ],

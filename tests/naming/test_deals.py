@@ -24,7 +24,7 @@ def test_a_deal_is_named_after_its_slots(slots, name):
 def test_other_languages_get_no_english_frame():
     signals = signals_of(["Tarta de queso", "Tarta de pera", "Tarta de nata", "Café con leche"])
     assert deal_names([Slot((0, 1, 2), pick=2)], signals, 1) == ["2 × Tarta"]
-    assert deal_names([Slot((0, 1)), Slot((3,))], signals, 1) == ["Tarta + Café con Leche"]
+    assert deal_names([Slot((0, 1)), Slot((3,))], signals, 1) == ["Tarta + Café con leche"]
 
 
 def test_a_tills_codes_stay_out_of_a_name():

@@ -27,6 +27,11 @@ def plain_intent(alike: Likeness) -> str:
         return verb.format(alike.speller.heading(alike.range))
     if listable and others and alike.one_sort and not alike.food:
         return f"having a choice of {listing([first, *others])}"
+    names = [m.name for m in alike.mentions if m.parsed.brief and not m.product.stated]
+    if all(names) and len(set(names)) == len(alike) < MOST_IN_AN_INTENT and not alike.food:
+        # A noun may have been misread, but a product's own name is always true of it.
+        first, *others = map(alike.speller.heading, names)
+        return f"pairing {first} with {listing(others)}"
     if listable and others:
         verb, the = ("having", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
         return f"{verb} {the}{first} with {the}{listing(others)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
+from os.path import commonprefix
 
 from goeswith.text.language import FOREIGN_JOINERS
 from goeswith.text.lexicon import nouns
@@ -124,6 +125,9 @@ def _lists(alike: Likeness) -> Iterator[str]:
             forms += [_without_repeats(usual), *_shortened(usual)]
         yield from dict.fromkeys(_joined(form) for form in forms if _is_list(form))
     yield from _noun_lists(alike)
+    usual = [mention.usual for mention in alike.mentions]
+    if _is_list(usual) and alike.brief:
+        yield from (_joined(_without_repeats(form)) for form in _shortened(usual))
 
 
 def _noun_lists(alike: Likeness) -> Iterator[str]:
@@ -137,7 +141,8 @@ def _noun_lists(alike: Likeness) -> Iterator[str]:
 def _shortened(names: list[str]) -> list[list[str]]:
     """Dishes by their last two words, in each way that keeps them apart, the fullest first."""
     ends = [
-        " ".join(name.split()[-2:]) if JOINERS.isdisjoint(name.split()) else name for name in names
+        " ".join(name.split()[-2:]) if (JOINERS | {"&"}).isdisjoint(name.split()) else name
+        for name in names
     ]
     mixtures = product(*map(dict.fromkeys, zip(names, ends, strict=True)))
     apart = (list(form) for form in mixtures if len(set(form)) == len(set(names)))
@@ -191,9 +196,15 @@ def _ranges(alike: Likeness) -> list[str]:
 
 def _joined(names: Sequence[str]) -> str:
     """A list that says a common first or last word once: "paper cup & plate"."""
-    labels = list(dict.fromkeys(name.partition(" & ")[0] for name in names))
+    labels = list(dict.fromkeys(names))
     first, last = labels[0].split()[0] + " ", " " + labels[0].split()[-1]
-    if all(label.endswith(last) for label in labels):
+    if not labels[1:]:
+        return labels[0]
+    if any(" & " in label for label in labels):
+        start = commonprefix([label.split()[:-1] for label in labels])
+        return " ".join([*start, " + ".join(" ".join(x.split()[len(start) :]) for x in labels)])
+    plain = all(JOINERS.isdisjoint(label.split()) for label in labels)
+    if plain and all(label.endswith(last) for label in labels):
         return _joined([label.removesuffix(last) for label in labels]) + last
     if all(label.startswith(first) for label in labels):
         return first + _joined([label.removeprefix(first) for label in labels])

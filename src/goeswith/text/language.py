@@ -10,6 +10,7 @@ from goeswith.text.words import DESCRIBING, LETTERS, readable, word_set
 SAMPLED_TITLES = 1000
 # Shops in any language borrow some English: "sandwich", "cookie", "mini".
 ENGLISH_SHARE = 0.25
+FEW_WORDS = 8
 # Articles and prepositions of the commonest languages in Latin script (model-written).
 FOREIGN_JOINERS = word_set("""
     de du des au aux à la le les et ou avec pour sans der die das und mit für aus ohne im vom zum
@@ -27,7 +28,7 @@ class Language:
 
     @cached_property
     def english(self) -> bool:
-        """True also where nothing says otherwise, as with titles that are all proper names."""
+        """True also where there are too few words to tell."""
         words = [word for title in self._titles for word in title]
         foreign = sum(map(_is_foreign, words))
         english = sum(
@@ -35,7 +36,8 @@ class Language:
         )
         if english >= ENGLISH_SHARE * len(words):
             return english >= 2 * foreign
-        return 50 * foreign <= len(words) and 4 * foreign <= english
+        hinted = english >= ENGLISH_SHARE / 3 * len(words) or len(set(words)) < FEW_WORDS
+        return hinted and 50 * foreign <= len(words) and 4 * foreign <= english
 
     @cached_property
     def head_first(self) -> bool:

@@ -20,8 +20,8 @@ class Likeness:
         products = [mention.product for mention in self.mentions]
         self.titles = [product.title for product in products]
         self.meanings = [mention.meaning for mention in self.mentions]
-        self.speller = Speller([*self.titles, *(product.vendor for product in products)])
         self.english = all(product.english for product in products)
+        self.speller = Speller([*self.titles, *(p.vendor for p in products)], self.english)
         self.one_sort = bool(_only(product.group for product in products))
         self.brief = all(mention.parsed.brief for mention in self.mentions)
         self.food = all(mention.food for mention in self.mentions)

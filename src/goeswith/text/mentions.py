@@ -22,7 +22,7 @@ _SILENT = words.JOINERS | words.PACKS | words.PADDING | (words.SIZES - {"mini"})
 # Past this many words, a title is a list of features and keywords.
 _TELLING_WORDS = 12
 # Shares of food. In a food shop, an unknown word is food too. With little, a food is a motif.
-FOOD_SHOP, MOSTLY_FOOD, LITTLE_FOOD = 0.9, 0.7, 0.1
+FOOD_SHOP, MOSTLY_FOOD, LITTLE_FOOD = 0.8, 0.7, 0.1
 
 
 class Product(NamedTuple):
@@ -116,7 +116,9 @@ class Mention:
     @property
     def usual(self) -> str:
         """What to call it in a list: a food by its name, and any other thing by its noun."""
-        by_name = (self.food and self.parsed.brief) or not self.product.english
+        by_name = (
+            (self.food or self.product.food_shop) and self.parsed.brief
+        ) or not self.product.english
         return (self.name or self.noun) if by_name else (self.noun or self.name)
 
     def descriptions(self, noun: str) -> list[Phrase]:
@@ -135,7 +137,11 @@ class Mention:
             return self._long_title_names_itself()
         if not title.listed or (product.food_shop and not title.edible and not title.sure):
             return False
-        if title.sure and not (product.food_shop and title.vague):
+        if title.sure and product.food_shop:
+            # "Onion Rings", but not a "Coffee Mug"
+            flavoured = any(parse_title(word).edible for word in title.words)
+            return not (title.vague or (flavoured and " " not in title.noun))
+        if title.sure:
             return True
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
@@ -157,6 +163,8 @@ class Mention:
         after = takewhile(lambda token: token not in BREAKS, tokens[ends[0] :] if ends else [])
         motif = self.parsed.edible and self.product.food_share < LITTLE_FOOD
         idle = words.DESCRIBING - words.MATERIALS if motif else words.DESCRIBING
+        if self.parsed.edible and ends and not {"in", "with"}.isdisjoint(tokens[: ends[0]]):
+            return False
         return all(token in idle or not token.isalpha() for token in after)
 
     def _completed_noun(self) -> str:

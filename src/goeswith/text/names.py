@@ -32,7 +32,7 @@ def own_name(title: str, vendor: str = "", english: bool = True) -> str:
     clauses = [_words(clause, english) for clause in _CLAUSE_END.split(_AMOUNT.sub(" ", text))]
     first, *rest = [clause for clause in clauses if clause] or [[]]
     if len(rest) == 1 and len(first + rest[0]) < MOST_WORDS + 1 and _tells_apart(rest[0]):
-        turned = english and not parse_title(" ".join(rest[0])).sure
+        turned = english and ":" not in text and not parse_title(" ".join(rest[0])).sure
         first = rest[0] + first if turned else first + rest[0]
     return " ".join(first) if sum(word not in _LOOSE for word in first) <= MOST_WORDS else ""
 
@@ -87,6 +87,9 @@ def _words(clause: str, english: bool) -> list[str]:
             *found[:start],
             *takewhile(lambda word: word not in _ANOTHER_PRODUCT, found[start:]),
         ]
+        # A dish is what it comes in or with.
+        is_dish = parse_title(" ".join(kept)).edible and len(found) <= MOST_WORDS + 1
+        kept = found if is_dish and "for" not in found else kept
         found = ["&" if word in ("and", "+") else word for word in kept if word not in _IDLE]
     while found and (found[-1] in _LOOSE or (found[1:] and found[-1] in words.SIZES)):
         found.pop()

@@ -25,17 +25,21 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 class Speller:
     """Cases lower-case text, keeping the shop's own spelling of words such as "eForCity"."""
 
-    def __init__(self, titles: Iterable[str]) -> None:
+    def __init__(self, titles: Iterable[str], english: bool = True) -> None:
         self._spellings = dict(_SPELLINGS)
         for title in titles:
             words = SHOWN_WORD.findall(readable(title))
+            if not english and not (title.isupper() or title.islower()):
+                # Other languages have their own rules for capitals, which the shop knows.
+                self._spellings |= {word.lower(): word for word in words}
             # Where most words are in capitals, capitals say nothing about any one of them.
             if 2 * sum(word.isupper() for word in words) <= len(words):
                 for word in filter(_has_own_case, words):
                     self._spellings.setdefault(word.lower(), word)
 
     def heading(self, text: str) -> str:
-        return SHOWN_WORD.sub(self._heading_word, text)
+        cased = SHOWN_WORD.sub(self._heading_word, text)
+        return cased[:1].upper() + cased[1:] if cased.partition(" ")[0].islower() else cased
 
     def prose(self, text: str) -> str:
         return SHOWN_WORD.sub(lambda word: self._own(word[0]) or word[0], text)

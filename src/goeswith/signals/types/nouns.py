@@ -1,35 +1,27 @@
 """Types from titles and tags, for the products that the shop gives none."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 from goeswith.data import Catalogue
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.fit import wearers_of
+from goeswith.signals.types.heads import agreed_heads, head_words, in_full
 from goeswith.signals.types.table import LABEL_PARTS, Assignment, either, spelling_key
-from goeswith.text import Title, parse_title, words_of
-from goeswith.text.heads import BREAKS, tells
-from goeswith.text.language import FOREIGN_JOINERS, Language
-from goeswith.text.lexicon import nouns
+from goeswith.text import Title, parse_title
+from goeswith.text.heads import tells
+from goeswith.text.language import Language
 from goeswith.text.spelling import as_heading
-from goeswith.text.titles import tokens_of
-from goeswith.text.words import CATCH_ALL, MOODS, singular
+from goeswith.text.words import MOODS, singular
 
 # So many products make "lunch bag" a type of its own among the bags.
 OWN_TYPE = 4
 # A word that is mostly on one sort of thing tells its kinds apart. Any other is a design.
 ONE_SORT_SHARE = 0.6
-# A word that is seldom where the noun stands describes other things: the "chicken" of a menu.
-HEAD_SHARE = 0.4
-SHORTEST_STEM = 4
 # On a menu, these nouns say what a dish is made of.
 INGREDIENTS = "fresh food"
 SIZED = ("clothes", "footwear")
 _WEARER_LABELS = ("Women's", "Men's", "Children's")
-_CODE = re.compile(r"\b[A-Za-z]+-\d\S*")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
 
 
 def from_titles(
@@ -49,31 +41,31 @@ def from_titles(
     for item, title in parsed.items():
         if not title.sure and (tagged := _tagged(catalogue.tags[item], title, own_types)):
             found[item] = tagged
-        elif title.listed and title.family != INGREDIENTS and not language.head_first:
+        elif _has_its_noun(title) and title.family != INGREDIENTS and not language.head_first:
             listed[item] = title
         else:
-            doubtful[item] = _head_words(catalogue.titles[item], catalogue.vendors[item], language)
-    heads = _heads(list(doubtful.values()), word_counts, language)
-    counts = Counter(heads)
-    written = {singular(word): word for title in parsed.values() for word in title.words}
+            doubtful[item] = head_words(catalogue.titles[item], catalogue.vendors[item], language)
+    members = defaultdict(list)
+    heads = agreed_heads([*doubtful.values()], word_counts, language)
     for item, head in zip(doubtful, heads, strict=True):
-        title, noun = parsed[item], parse_title(head)
-        if title.listed and (
-            counts[head] < 2 or not head or head in map(singular, title.noun.split())
-        ):
-            listed[item] = title
-        elif noun.listed:
-            listed[item] = noun
-        else:
-            label = as_heading(noun.noun if noun.family else written.get(head, head))
-            label = label or as_heading(catalogue.titles[item])
-            found[item] = Assignment(label, "title", settled=bool(noun.family))
+        members[head].append(item)
+    for head, items in members.items():
+        noun = parse_title(head)
+        label = noun.noun if noun.family else head and in_full(head, [parsed[i] for i in items])
+        for item in items:
+            title = parsed[item]
+            overruled = head and items[1:] and head not in map(singular, title.noun.split())
+            if _has_its_noun(title) and not overruled:
+                listed[item] = title
+            elif noun.listed:
+                listed[item] = noun
+            else:
+                own = as_heading(label or catalogue.titles[item])
+                found[item] = Assignment(own, "title", settled=bool(noun.family))
     for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
         found[item] = assignment
-    if language.english:
-        _split_by_wearer(
-            found, [i for i, t in parsed.items() if t.family in SIZED], catalogue, kinds
-        )
+    sized = [item for item, title in parsed.items() if title.family in SIZED and language.english]
+    _split_by_wearer(found, sized, catalogue, kinds)
     return found
 
 
@@ -88,6 +80,14 @@ def _split_by_wearer(
                 found[item] = old._replace(
                     label=f"{_WEARER_LABELS[each[0]]} {old.label if kinds else old.group}"
                 )
+
+
+def _has_its_noun(title: Title) -> bool:
+    """Whether its noun is listed, and is not what a dish comes in: "Beef in Oyster Sauce"."""
+    if not (title.listed and title.edible and title.brief):
+        return title.listed
+    joins = [at for at, word in enumerate(title.words) if word in ("in", "with")]
+    return not joins or singular(title.head) in map(singular, title.words[: joins[0]])
 
 
 def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> Assignment | None:
@@ -125,13 +125,20 @@ def _by_noun(
         members[own, "" if title.vague else title.general].append(item)
     used: dict[str, Counter[str]] = defaultdict(Counter)
     for title in titles.values():
-        used[title.general][title.noun] += 1
+        used[title.general][_noun_of(title)] += 1
     found: dict[int, Assignment] = {}
     for (own, sort), items in members.items():
-        label = as_heading(own) or _label(sort, Counter(titles[i].noun for i in items), english)
+        label = as_heading(own) or _label(
+            sort, Counter(_noun_of(titles[i]) for i in items), english
+        )
         group = sort and (as_heading(sort) if english else _label(sort, used[sort], english))
         found |= dict.fromkeys(items, Assignment(label, "title", group))
     return found
+
+
+def _noun_of(title: Title) -> str:
+    """Of a compound, only its noun: "brot" for "roggenbrot"."""
+    return title.head if " " not in title.noun and title.noun.endswith(title.head) else title.noun
 
 
 def _label(sort: str, used: Counter[str], english: bool) -> str:
@@ -147,55 +154,3 @@ def _word_before(title: Title, noun: str) -> str:
     at = next((at for at, word in enumerate(title.words) if singular(word) == first), 0)
     word = title.words[at - 1] if at else ""
     return word if tells(word) or word in MOODS else ""
-
-
-def _head_words(title: str, vendor: str, language: Language) -> list[str]:
-    """The words of a title's first clause that could be its noun, likeliest first."""
-    first, *rest = tokens_of(_CODE.sub(" ", title)) or [""]
-    clause = [first, *takewhile(lambda token: token not in BREAKS, rest)]
-    silent = FOREIGN_JOINERS | CATCH_ALL | {*words_of(vendor)}
-    words = [
-        singular(word)
-        for before, word in zip(["", *clause], clause, strict=False)
-        if (tells(word) or _UNSPACED.match(word))
-        and word not in silent
-        and not (before.isdigit() and len(word) <= 3)  # a unit
-    ]
-    return words if language.head_first else words[::-1]
-
-
-def _heads(candidates: list[list[str]], word_counts: Counter[str], language: Language) -> list[str]:
-    """Each title's noun, if the shop's other titles bear it out."""
-    counts = Counter(words[0] for words in candidates if words)
-    heads = {word for word, count in counts.items() if count >= HEAD_SHARE * word_counts[word]}
-    common = {word for word in heads if counts[word] > 1}
-    chosen = [
-        next((w for at, w in enumerate(words) if w in (common if at else heads)), "")
-        for words in candidates
-    ]
-    if not language.english:
-        stems = _compound_stems(sorted(heads))
-        chosen = [stems.get(head, head) for head in chosen]
-    counts = Counter(chosen)
-    return [head if counts[head] > 1 or head in nouns() else "" for head in chosen]
-
-
-def _compound_stems(words: list[str]) -> dict[str, str]:
-    """The noun within each compound that shares it: "taart" for "appeltaart" and "kersentaart"."""
-    parts = {word: _parts(word) for word in words}
-    counts = Counter(part for each in parts.values() for part in each)
-    stems = {}
-    for word, each in parts.items():
-        shared = [part for part in each if counts[part] >= (2 if part in parts else OWN_TYPE)]
-        if shared:
-            stems[word] = max(shared, key=lambda part: (counts[part], len(part)))
-    return stems
-
-
-def _parts(word: str) -> list[str]:
-    """Where a compound's noun may be: first in Thai, Lao and Khmer, and last elsewhere."""
-    if not _UNSPACED.match(word):
-        return [word[at:] for at in range(len(word) - SHORTEST_STEM) if at not in (1, 2)]
-    if word < "\u3040":
-        return [word[:end] for end in range(SHORTEST_STEM, len(word) + 1)]
-    return [word[at:] for at in range(len(word) - 1)]

@@ -70,7 +70,9 @@ class ProductTypes:
 
     @cached_property
     def language(self) -> Language:
-        return Language(self._titles.catalogue.titles)
+        catalogue = self._titles.catalogue
+        texts = zip(catalogue.titles, catalogue.types, catalogue.categories, strict=True)
+        return Language([title or own or category for title, own, category in texts])
 
     @cached_property
     def food_share(self) -> float:

@@ -139,8 +139,8 @@ class _Roles:
 
 def _qualifiers(label: str, titles: list[tuple[str, ...]]) -> list[str]:
     """The titles' words, less the type's noun. A title that is its own label has no such noun."""
-    noun = "" if " " in label else spelling_key(label)
-    return [word for words in titles for word in words if spelling_key(word) != noun]
+    noun = set() if " " in label and len(titles) == 1 else set(map(spelling_key, label.split()))
+    return [word for words in titles for word in words if spelling_key(word) not in noun]
 
 
 def _label(cluster: list[Assignment]) -> str:
