@@ -63,6 +63,11 @@ def test_each_wearer_has_types_of_their_own_in_one_group():
     assert types.group_labels == ["Top"]
 
 
+def test_a_noun_that_only_names_a_design_is_no_type():
+    titles = [f"Old Glass Bottle {design}" for design in ("Perfume", "Tonic", "Elixir")]
+    assert labels_of(titles) == ["Bottle"] * 3
+
+
 def test_a_kind_is_a_type_but_a_design_is_not():
     designs = ["Fox", "Owl", "Hare", "Wren"]
     titles = [f"{design} Bowling Bag" for design in designs]

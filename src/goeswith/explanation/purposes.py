@@ -34,7 +34,8 @@ class Purposes:
         # Two cheeses may be for a cheese board, or for anything else.
         if one_sort and len(items) > 1 and self._types.mention(int(items[0])).food:
             return None
-        return shared_use([self._product(item).roles for item in items.tolist()], one_sort)
+        use = shared_use([self._product(item).roles for item in items.tolist()], one_sort)
+        return None if use and use.broad and one_sort and len(items) > 1 else use
 
     def coherence(self, items: Indices) -> float:
         if len(items) < 2:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
-from os.path import commonprefix
 
 from goeswith.text.language import FOREIGN_JOINERS
 from goeswith.text.lexicon import nouns
@@ -10,7 +9,7 @@ from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, roles_of, shared_use, uses
-from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING, singular
+from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING, common_start, singular
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
 MOST_LISTED = 4
@@ -201,7 +200,7 @@ def _joined(names: Sequence[str]) -> str:
     if not labels[1:]:
         return labels[0]
     if any(" & " in label for label in labels):
-        start = commonprefix([label.split()[:-1] for label in labels])
+        start = common_start([label.split()[:-1] for label in labels])
         return " ".join([*start, " + ".join(" ".join(x.split()[len(start) :]) for x in labels)])
     plain = all(JOINERS.isdisjoint(label.split()) for label in labels)
     if plain and all(label.endswith(last) for label in labels):

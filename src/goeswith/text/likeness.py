@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from goeswith.text.mentions import Mention, Phrase, is_name, plurals, runs_between, trimmed
 from goeswith.text.names import label_name
 from goeswith.text.spelling import Speller
-from goeswith.text.words import AUDIENCES, MATERIALS, MOODS, singular
+from goeswith.text.words import AUDIENCES, MATERIALS, MOODS, common_start, singular
 
 # Alone before a noun, these would say whom it is for, when they may only say what it shows.
 _MISLEADING = frozenset({"dog", "cat", "pet"})
@@ -30,8 +30,7 @@ class Likeness:
         # Of departments, where most products have one.
         self.families = sorted(set(known)) if 3 * len(known) >= 2 * len(products) else []
         self.family = _only(self.families)
-        steps = zip(*(product.category.split(" > ") for product in products), strict=False)
-        common = [step[0] for step in takewhile(lambda step: len(set(step)) == 1, steps)]
+        common = common_start([product.category.split(" > ") for product in products])
         # The narrowest that holds them all.
         self.category = _category_name(common[-1]) if common else ""
 

@@ -141,13 +141,15 @@ class Mention:
             # "Onion Rings", but not a "Coffee Mug"
             flavoured = any(parse_title(word).edible for word in title.words)
             return not (title.vague or (flavoured and " " not in title.noun))
-        if title.sure:
-            return True
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
+        if title.sure:
+            return as_typed or title.vague or product.stated or not parse_title(product.type).sure
         if title.edible:
             return as_typed and (self._ends_its_clause() or not product.english)
-        return as_typed or (self._ends_its_clause() and not product.stated)
+        if product.stated:
+            return as_typed
+        return self._ends_its_clause() or words.singular(title.words[0]) == title.head
 
     def _long_title_names_itself(self) -> bool:
         """Among so many words, a noun that is unlike the shop's others is a brand or a feature."""

@@ -45,6 +45,8 @@ def label_name(label: str, english: bool = True) -> str:
         [w for w in SHOWN_WORD.findall(c) if w.replace("'", "") not in _UNSAID] for c in clauses
     )
     said = next(filter(None, each), [])
+    while said[1:] and said[-1] in words.MOODS | words.SIZES:
+        said.pop()
     ends = [(rank, end) for end in range(1, len(said) + 1) if (rank := _noun_rank(said, end))]
     whole = said[: max(ends)[1]] if ends and english else said
     # A till's abbreviation: the "sft drnk" of a soft drink.
@@ -71,6 +73,8 @@ def _noun_rank(label: list[str], end: int) -> int:
         for w in after
     ):
         return 0
+    if _is_plural(word) and after and not title.vague:
+        return 3
     return 2 if not title.vague and (title.listed or not after) else 1
 
 

@@ -3,6 +3,8 @@
 import html
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import takewhile
 
 _WORD = re.compile(r"[^\W_]+")
 # A word of `readable` text. Python's \w leaves out the vowel signs of Indic scripts and Thai.
@@ -97,6 +99,11 @@ def readable(title: str) -> str:
     """The start of a title, with one way of writing each accent, apostrophe and space."""
     text = unicodedata.normalize("NFC", html.unescape(title[:_LONGEST_TITLE]))
     return text.replace("’", "'").replace("`", "'").replace("_", " ")
+
+
+def common_start(phrases: Sequence[Sequence[str]]) -> list[str]:
+    places = zip(*phrases, strict=False)
+    return [place[0] for place in takewhile(lambda place: len(set(place)) == 1, places)]
 
 
 def plural(noun: str) -> str:

@@ -1,20 +1,20 @@
-"""The noun of a title that has no listed one, found from where the shop's titles put their words."""
+"""The noun of a title that has no listed one, by where the shop's titles put their words."""
 
 import re
 from collections import Counter
 from itertools import takewhile
-from os.path import commonprefix
 
 from goeswith.text import Title, words_of
 from goeswith.text.heads import BREAKS, tells
 from goeswith.text.language import FOREIGN_JOINERS, Language
 from goeswith.text.lexicon import nouns
 from goeswith.text.titles import tokens_of
-from goeswith.text.words import CATCH_ALL, singular
+from goeswith.text.words import CATCH_ALL, common_start, singular
 
 # A word that is seldom where the noun stands describes other things: the "chicken" of a menu.
 HEAD_SHARE = 0.4
 SHORTEST_STEM = 4
+FEWEST_COMPOUNDS = 4  # for a noun that is no title's own
 LONGEST_NOUN = 3  # words
 _CODE = re.compile(r"\b[A-Za-z]+-\d\S*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
@@ -59,7 +59,9 @@ def _compound_stems(words: list[str]) -> dict[str, str]:
     counts = Counter(part for each in parts.values() for part in each)
     stems = {}
     for word, each in parts.items():
-        shared = [part for part in each if counts[part] >= (2 if part in parts else OWN_TYPE)]
+        shared = [
+            part for part in each if counts[part] >= (2 if part in parts else FEWEST_COMPOUNDS)
+        ]
         if shared:
             stems[word] = max(shared, key=lambda part: (counts[part], len(part)))
     return stems
@@ -80,5 +82,5 @@ def in_full(head: str, titles: list[Title]) -> str:
     for title in titles:
         at = next((at for at, word in enumerate(title.words) if singular(word) == head), None)
         leads.append([head] if at is None else list(title.words[at::-1]))
-    shared = list(commonprefix(leads)) if len(set(map(tuple, leads))) > 1 else leads[0][:1]
+    shared = common_start(leads) if len(set(map(tuple, leads))) > 1 else leads[0][:1]
     return " ".join(reversed(shared[:LONGEST_NOUN] or leads[0][:1]))

@@ -11,8 +11,9 @@ from goeswith.signals.types.table import LABEL_PARTS, Assignment, either, spelli
 from goeswith.text import Title, parse_title
 from goeswith.text.heads import tells
 from goeswith.text.language import Language
+from goeswith.text.names import own_name
 from goeswith.text.spelling import as_heading
-from goeswith.text.words import MOODS, singular
+from goeswith.text.words import MOODS, SIZES, singular
 
 # So many products make "lunch bag" a type of its own among the bags.
 OWN_TYPE = 4
@@ -60,8 +61,9 @@ def from_titles(
             elif noun.listed:
                 listed[item] = noun
             else:
-                own = as_heading(label or catalogue.titles[item])
+                own = as_heading(label or _own_label(catalogue.titles[item], language.english))
                 found[item] = Assignment(own, "title", settled=bool(noun.family))
+    listed |= _designs(listed)
     for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
         found[item] = assignment
     sized = [item for item, title in parsed.items() if title.family in SIZED and language.english]
@@ -88,6 +90,25 @@ def _has_its_noun(title: Title) -> bool:
         return title.listed
     joins = [at for at, word in enumerate(title.words) if word in ("in", "with")]
     return not joins or singular(title.head) in map(singular, title.words[: joins[0]])
+
+
+def _own_label(title: str, english: bool) -> str:
+    """A product that is like no other is its own type, in any size."""
+    name = own_name(title, english=english).split()
+    return " ".join(name[1:] if name[1:] and name[0] in SIZES else name) or title
+
+
+def _designs(titles: dict[int, Title]) -> dict[int, Title]:
+    """What "Old Glass Bottle Perfume" is, going by "Old Glass Bottle Tonic" and "... Elixir"."""
+    siblings = defaultdict(list)
+    for title in titles.values():
+        if title.sure and title.head in title.words[2:-1]:
+            siblings[title.words[:-1]].append(title)
+    return {
+        item: others[0]
+        for item, title in titles.items()
+        if (others := siblings.get(title.words[:-1], []))[1:] and title.family != others[0].family
+    }
 
 
 def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> Assignment | None:

@@ -22,7 +22,7 @@ FEWEST_ORDERS = 30
 PRIOR_ORDERS = 3  # added to counts and to chance, so that a rare pair's lift stays near 1
 # Two types are alike by the cosine of their company, plus that of their titles' qualifiers ("lamb",
 # "prawn"). One role takes so much likeness, and SAME_TYPE once their log lift is taken off.
-ALIKE = 0.88
+ALIKE = 0.85
 SAME_TYPE = 1.05
 # Types with so many qualifiers in common are a group, whatever their company.
 SAME_GROUP = 0.5
