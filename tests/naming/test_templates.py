@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goeswith import Bundler
+from goeswith.bundler.describing import describe_all
+from goeswith.bundler.tasks import Tasks
 from goeswith.explanation import IntentExplainer
 from goeswith.naming import TemplateNamer
 from tests.naming.contract import NamerContract, signals_of
@@ -125,3 +130,11 @@ def test_any_titles_get_an_intent_and_short_plain_names(titles):
         assert 0 < len(name) <= 40
         assert "<" not in name
         assert not name.endswith(("&", " for", " of", "More"))
+
+
+def test_bundles_that_look_alike_get_different_names_and_no_numbering():
+    model = Bundler().fit(signals_of([""] * 8, types=["SOFT DRINKS"] * 8).shop)
+    pairs = [np.array([0, other]) for other in range(1, 8)]
+    names = [bundle.name for bundle in describe_all(pairs, Tasks(model.signals, 0), model.namer)]
+    assert len(set(names)) == 7
+    assert all(re.fullmatch("Soft Drink [A-Z][a-z]+", name) for name in names)

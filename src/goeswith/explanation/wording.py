@@ -37,6 +37,8 @@ def plain_intent(alike: Likeness) -> str:
         return f"{verb} {the}{first} with {the}{listing(others)}"
     if alike.shared and alike.brief and not alike.food:
         return f"collecting matching {alike.speller.prose(alike.shared[0])} pieces"
+    if alike.subject:
+        return f"having a choice of {alike.speller.prose(alike.subject)} products"
     if department := alike.category or alike.family:
         return f"choosing from the {department} section"
     return "putting a set together"

@@ -35,7 +35,16 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
         else ""
     )
     families = listing(alike.families, "&") if len(alike.families) < 3 else ""
-    topics = [alike.kind, topic, theme, group, alike.category, *_ranges(alike)[:2], families]
+    topics = [
+        alike.kind,
+        topic,
+        alike.subject,
+        theme,
+        group,
+        alike.category,
+        *_ranges(alike)[:2],
+        families,
+    ]
     for start in filter(None, (*topics, *lists[-1:], *_LAST_RESORTS)):
         yield from (f"{start} {ending}" for ending in _ENDINGS)
 
@@ -99,6 +108,8 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     ranges = [] if alike.food and alike.brief else _ranges(alike)
     yield from (f"{shared} {form}" for form in (*forms, *broad) for shared in ranges)
     yield from (f"{alike.range} collection",) if " " in alike.range and alike.brief else ()
+    # Nouns read from many long titles are seldom all right.
+    yield from (f"{alike.subject} bundle",) if alike.subject and len(alike.things) > 2 else ()
     lead = alike.mentions[0].name if len(alike) > 2 and alike.brief and not alike.food else ""
     for things in lists:
         if lead and not things.startswith(lead):

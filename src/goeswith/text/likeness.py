@@ -8,7 +8,8 @@ from itertools import pairwise
 from goeswith.text.mentions import Mention, Phrase, is_name, plurals, runs_between, trimmed
 from goeswith.text.names import label_name
 from goeswith.text.spelling import Speller
-from goeswith.text.words import AUDIENCES, MATERIALS, MOODS, common_start, singular
+from goeswith.text.titles import parse_title
+from goeswith.text.words import AUDIENCES, DESCRIBING, MATERIALS, MOODS, common_start, singular
 
 # Alone before a noun, these would say whom it is for, when they may only say what it shows.
 _MISLEADING = frozenset({"dog", "cat", "pet"})
@@ -27,8 +28,10 @@ class Likeness:
         self.food = all(mention.food for mention in self.mentions)
         self.vendor = _only(product.vendor.lower() for product in products)
         known = [title.family for title in self.meanings if title.family not in ("", "goods")]
-        # Of departments, where most products have one.
-        self.families = sorted(set(known)) if 3 * len(known) >= 2 * len(products) else []
+        if known[2:] and not self.brief:  # the only one of its department is likely misread
+            known = [family for family in known if known.count(family) > 1]
+        # Departments, where most products have one.
+        self.families = sorted(set(known)) if 2 * len(known) > len(products) else []
         self.family = _only(self.families)
         common = common_start([product.category.split(" > ") for product in products])
         # The narrowest that holds them all.
@@ -57,6 +60,16 @@ class Likeness:
             for t in others
         )
         return head if others and misread and count > len(others) else ""
+
+    @cached_property
+    def subject(self) -> str:
+        """A noun that all of several long titles speak of: "camera" for a strap and a lens."""
+        each = [{singular(word) for word in m.parsed.words} for m in self.mentions]
+        common = set.intersection(*each) if each[1:] and not self.brief else set()
+        said = (word for word in map(singular, self.mentions[0].parsed.words) if word in common)
+        read = (title for title in map(parse_title, said) if title.family and not title.vague)
+        food = any(mention.food for mention in self.mentions)
+        return next((t.noun for t in read if t.edible == food and t.noun not in DESCRIBING), "")
 
     @property
     def kinds(self) -> str:

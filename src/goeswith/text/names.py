@@ -20,6 +20,7 @@ _ANOTHER_PRODUCT = words.word_set("for with w in by fits")
 _IDLE = words.word_set("the design assorted asstd misc miscellaneous other only pack")
 _UNSAID = (words.AUDIENCES - {"baby"}) | _IDLE | {"all"}
 _ABBREVIATION = re.compile("(?!bbq|dvd|tv|pc|cd)[b-df-hj-np-tv-xz]+")
+_CONTAINERS = words.PACKAGING | {"package", "packet", "can", "unit"}
 _LOOSE = words.JOINERS | FOREIGN_JOINERS | {"&"}
 
 
@@ -31,6 +32,7 @@ def own_name(title: str, vendor: str = "", english: bool = True) -> str:
     text = _EITHER.sub(r"\1 or \2", text) if english else text
     clauses = [_words(clause, english) for clause in _CLAUSE_END.split(_AMOUNT.sub(" ", text))]
     first, *rest = [clause for clause in clauses if clause] or [[]]
+    rest = [clause for clause in rest if words.singular(clause[-1]) not in _CONTAINERS]
     if len(rest) == 1 and len(first + rest[0]) < MOST_WORDS + 1 and _tells_apart(rest[0]):
         turned = english and ":" not in text and not parse_title(" ".join(rest[0])).sure
         first = rest[0] + first if turned else first + rest[0]

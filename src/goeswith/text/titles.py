@@ -1,7 +1,6 @@
 """What a product title says the product is."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -88,11 +87,6 @@ def same_sort(first: Title, second: Title) -> bool:
     return first.words[:1] == second.words[:1] and (
         _is_design_of(first, second) or _is_design_of(second, first)
     )
-
-
-def one_sort(titles: Sequence[Title]) -> bool:
-    """Whether one of the products is the same sort of thing as all the others."""
-    return any(all(same_sort(title, other) for other in titles) for title in titles)
 
 
 def _is_design_of(title: Title, other: Title) -> bool:

@@ -55,7 +55,9 @@ def from_titles(
         label = noun.noun if noun.family else head and in_full(head, [parsed[i] for i in items])
         for item in items:
             title = parsed[item]
-            overruled = head and items[1:] and head not in map(singular, title.noun.split())
+            # A first word that few titles have may only be an adjective.
+            agreed = len(items) > (2 if language.head_first else 1)
+            overruled = head and agreed and head not in map(singular, title.noun.split())
             if _has_its_noun(title) and not overruled:
                 listed[item] = title
             elif noun.listed:
