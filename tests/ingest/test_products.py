@@ -1,10 +1,12 @@
 """Products files, and the bundles that a shop supplies."""
 
+from dataclasses import astuple
+
 import numpy as np
 import polars as pl
 import pytest
 
-from goeswith.data import InputError, Listing, Session
+from goeswith.data import InputError, Session
 from goeswith.ingest import read
 from tests.ingest.views import baskets, by_id
 
@@ -54,8 +56,8 @@ def test_shopify_variants_roll_up_to_their_handle(file):
     assert catalogue.listed.tolist() == [True, False, True, True]
     assert (catalogue.prices[3], catalogue.costs[3]) == (42, 18)
     assert (catalogue.images[3], catalogue.categories[3]) == ("pot-1.jpg", "Teaware")
-    assert catalogue.listings["pot"] == Listing("shopify", "pot", "", "Teapot")
-    assert catalogue.listings["TEA"] == Listing("shopify", "tea", "TEA", "Hill Tea")
+    assert astuple(catalogue.listings["pot"])[:5] == ("shopify", "pot", "", "Teapot", None)
+    assert astuple(catalogue.listings["TEA"])[:4] == ("shopify", "tea", "TEA", "Hill Tea")
     assert catalogue.currency == "GBP"
 
 
@@ -78,7 +80,8 @@ def test_woocommerce_variations_roll_up_to_their_parent(file):
     np.testing.assert_equal(catalogue.stock, [5, 0, np.inf, np.inf])
     assert (catalogue.prices[0], catalogue.categories[0]) == (9, "Wear > Feet")
     assert catalogue.images[0] == "a.jpg"
-    assert catalogue.listings["1"] == Listing("woocommerce", "1", "", "Sock", ("WAX,60", "id:9"))
+    sock = "woocommerce", "1", "", "Sock", ("WAX,60", "id:9")
+    assert astuple(catalogue.listings["1"])[:5] == sock
     assert catalogue.listings["WAX,60"].linked == ()
 
 

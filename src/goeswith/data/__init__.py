@@ -12,7 +12,7 @@ from goeswith.data.arrays import (
     top_k,
 )
 from goeswith.data.bundle import Bundle, Evidence, Kind, bundle_id, deal_id
-from goeswith.data.catalogue import Catalogue, Listing
+from goeswith.data.catalogue import Catalogue, Listing, Variant
 from goeswith.data.errors import GoeswithError, InputError, MissingExtraError, UnknownIdError
 from goeswith.data.ids import GUEST, Customers, Vocabulary
 from goeswith.data.orders import BundleOrders, Orders
@@ -48,6 +48,7 @@ __all__ = [
     "State",
     "Times",
     "UnknownIdError",
+    "Variant",
     "Vocabulary",
     "as_slots",
     "bundle_id",

@@ -18,6 +18,17 @@ _UNKNOWN = {
 
 
 @dataclass(frozen=True)
+class Variant:
+    """What a cart can hold: a size or colour of a product, or all there is of a plain one."""
+
+    handle: str = ""  # the platform's id for it
+    sku: str = ""
+    values: tuple[str, ...] = ()  # in step with its product's options
+    price: float | None = None  # what it sells for now
+    weight: float | None = None
+
+
+@dataclass(frozen=True)
 class Listing:
     """How the shop's platform knows a product, for writing back to it. Empty means not known."""
 
@@ -26,6 +37,9 @@ class Listing:
     sku: str = ""
     title: str = ""  # exactly as the platform has it
     linked: tuple[str, ...] | None = None  # its present cross-sells; None if the file doesn't say
+    options: tuple[str, ...] = ()  # ("Size", "Colour")
+    variants: tuple[Variant, ...] = ()
+    weight_unit: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

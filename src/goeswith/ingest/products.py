@@ -1,6 +1,5 @@
 """A products file: what each product is, and every id under which orders may name it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -14,6 +13,7 @@ from goeswith.data import InputError, Listing, Reading
 from goeswith.ingest import traits
 from goeswith.ingest.choosing import product_plans
 from goeswith.ingest.gather import Rows
+from goeswith.ingest.listings import listings_of
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.tables import Source
@@ -26,7 +26,6 @@ FACTS: dict[str, Any] = {
     **dict.fromkeys(("price", "cost", "stock"), pl.Float64),
     **dict.fromkeys(("listed", "fee"), pl.Boolean),
 }
-_BETWEEN_LINKS = {"shopify": "[;,]", "woocommerce": r"(?<!\\),"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +72,7 @@ def read_products(
         ),
         aliases=_aliases(variants),
         variants={product: tuple(ids) for product, ids, _ in sorted(families.iter_rows())},
-        listings=_listings(facts, platform, "linked" in columns) if platform else {},
+        listings=listings_of(facts, variants, plans),
         options=traits.options_of(variants, lists=platform == "woocommerce"),
         stock=dict(variants.filter("counts").drop_nulls("stock")["id", "stock"].iter_rows()),
         currency=currency,
@@ -166,14 +165,3 @@ def _aliases(variants: pl.DataFrame) -> dict[str, str]:
         named = named.filter(~pl.col(key).is_in(variants["product"].implode())).unique()
         aliases.update(named.filter(pl.col(key).is_unique()).iter_rows())
     return aliases
-
-
-def _listings(facts: pl.DataFrame, platform: str, linking: bool) -> dict[str, Listing]:
-    """`linking`: the file has a column for cross-sells, so a blank cell means none."""
-    listings = {}
-    rows = facts["id", "handle", "sku", "title", "linked"].fill_null("").rows()
-    for id_, handle, sku, title, linked in rows:
-        entries = (entry.strip() for entry in re.split(_BETWEEN_LINKS[platform], linked))
-        others = tuple(entry.replace("\\,", ",") for entry in entries if entry)
-        listings[id_] = Listing(platform, handle, sku, title, others if linking else None)
-    return listings

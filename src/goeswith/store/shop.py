@@ -19,12 +19,13 @@ from goeswith.data import (
     Session,
     Shop,
     State,
+    Variant,
 )
 from goeswith.data.offers import BundleSales
 
 
 def shop_state(shop: Shop) -> State:
-    listings = {id_: _fields(listing) for id_, listing in shop.catalogue.listings.items()}
+    listings = {id_: _listing_state(listing) for id_, listing in shop.catalogue.listings.items()}
     catalogue = _fields(shop.catalogue, listings=listings)
     # A field that says nothing of any product would only slow down loading.
     known = {name: v for name, v in catalogue.items() if not isinstance(v, list) or any(v)}
@@ -42,7 +43,7 @@ def shop_state(shop: Shop) -> State:
 
 def shop_from(state: State) -> Shop:
     catalogue, customers, reading = state["catalogue"], state["customers"], state["reading"]
-    listings = {id_: record(Listing, saved) for id_, saved in catalogue["listings"].items()}
+    listings = {id_: _listing_from(saved) for id_, saved in catalogue["listings"].items()}
     dropped = [record(Dropped, saved) for saved in reading["dropped"]]
     orders = Orders(**state["orders"])
     if "filed" not in catalogue:
@@ -57,6 +58,16 @@ def shop_from(state: State) -> Shop:
         bundle_sales=BundleSales(**state.get("bundle_sales", {})),
         reading=record(Reading, reading | {"dropped": dropped}),
     )
+
+
+def _listing_state(listing: Listing) -> State:
+    return _fields(listing, variants=[list(vars(one).values()) for one in listing.variants])
+
+
+def _listing_from(saved: State) -> Listing:
+    rows = saved.get("variants", ())
+    variants = [Variant(id_, sku, tuple(values), *rest) for id_, sku, values, *rest in rows]
+    return record(Listing, saved | {"variants": variants})
 
 
 def _filed_in_format_1(catalogue: State, orders: Orders, bundles: bool) -> State:

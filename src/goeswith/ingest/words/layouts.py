@@ -83,7 +83,9 @@ PRODUCT_LAYOUTS = (
             "tracker": "(?:variant)?inventorytracker",
             "backorders": "(?:variant)?inventorypolicy|continuesellingwhenoutofstock",
             "gift_card": "giftcard",
-            "linked": "complementaryproducts",
+            # Other apps add columns of the same name, with other keys in brackets.
+            "linked": ".*shopifydiscoveryproductrecommendationcomplementaryproducts",
+            "weight": "variantgrams|weightvaluegrams",
             "product_id": "",
             "description": "bodyhtml|description",
         },
@@ -102,6 +104,7 @@ PRODUCT_LAYOUTS = (
             **{f"option{n}_name": f"attribute?{n}name|nomdelattribut{n}" for n in "123"},
             "backorders": "backordersallowed|lieferrue?ckstae?ndeerlaubt|autoriserles.*",
             "linked": "crosssells.*|ventescroisees",
+            "weight": "weight|gewicht|poids",
         },
         platform="woocommerce",
     ),
