@@ -24,7 +24,6 @@ NEUTRAL = {
     "size_gain": 1,
     "shrinkage": 0,
     "trend_power": 0,
-    "repeated_product": 1,
     "collection": 1,
     "incoherent": 1,
 }

@@ -46,7 +46,6 @@ def select(
         if not shortlist.admits(members):
             continue
         worth = uncovered[candidate.orders].sum() * scales[number]
-        worth *= settings.repeated_product ** sum(shortlist.uses[item] > 0 for item in members)
         # Titles are slow to judge, so they are read only for a set that could still be next.
         if not queue or (-worth, number) < queue[0]:
             if not appeal(candidate):

@@ -16,8 +16,6 @@ class Settings:
     shrinkage: float = 25
     # The power of its weakest product's trend, which is taken to go on.
     trend_power: float = 2
-    # For each of its products that is in an earlier pick.
-    repeated_product: float = 0.7
     # Owners can see collections for themselves.
     collection: float = 0.55
     # When its titles show no common use or range, unless shoppers keep it whole.
