@@ -8,8 +8,10 @@ from goeswith.data import Floats, Indices, Mask, Sparse, top_k
 
 MOST_CHANNELS = 8
 # A range's width is the inverse Simpson index of its sales. A narrow one is more likely a bundle or
-# a collection, unless this share of its orders hold only one of its products.
-WIDE_RANGE, NARROWEST_RANGE, SOLD_SINGLY = 15, 5.5, 0.2
+# a collection, unless this share of its orders are for a single product.
+WIDE_RANGE, NARROWEST_RANGE, SOLD_SINGLY = 15, 5.5, 0.15
+# Products whose orders hold more than this share of the others are a set, however many they are.
+MOST_TAKEN = 0.4
 # Products are apart when they meet this share of the times that chance gives, or less.
 _APART = 0.15
 # Chance must give this many meetings to a product, and to a whole range, for absence to tell.
@@ -77,8 +79,16 @@ class _Meetings:
             and (lines * other_lines).sum() <= _APART * chance[theirs].sum()
             # Substitutes avoid each other too, but a range's products meet all the more.
             and (lines * (lines - 1)).sum() >= chance[ours].sum()
-            and _is_range(self._shares[ours], lines)
-            and _is_range(self._shares[theirs], other_lines)
+            and self._is_range(ours, lines)
+            and self._is_range(theirs, other_lines)
+        )
+
+    def _is_range(self, products: Mask, lines: Floats) -> bool:
+        width = self._shares[products].sum() ** 2 / np.square(self._shares[products]).sum()
+        singly = np.mean(np.diff(self._baskets.indptr)[lines > 0] == 1) >= SOLD_SINGLY
+        return bool(
+            width >= (NARROWEST_RANGE if singly else WIDE_RANGE)
+            and (lines * (lines - 1)).sum() <= MOST_TAKEN * (width - 1) * lines.sum()
         )
 
     def _apart_from(self, products: Mask) -> Mask:
@@ -94,9 +104,3 @@ class _Meetings:
 
 def _apart(met: Floats, chance: Floats) -> Mask:
     return (chance >= _TELLING) & (met <= _APART * chance)
-
-
-def _is_range(shares: Floats, lines: Floats) -> bool:
-    width = shares.sum() ** 2 / np.square(shares).sum()
-    singly = np.mean(lines[lines > 0] == 1) >= SOLD_SINGLY
-    return bool(width >= (NARROWEST_RANGE if singly else WIDE_RANGE))
