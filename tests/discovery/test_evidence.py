@@ -6,8 +6,6 @@ import pytest
 
 import goeswith
 from goeswith import Bundler
-from goeswith.discovery import Ledger
-from goeswith.signals import OrderSignals
 from tests.shops import make_shop, noise, shuffled, untitled
 
 
@@ -60,7 +58,7 @@ def test_a_new_list_claims_no_test():
 )
 def test_held_is_judged_on_the_orders_since_the_choice(later, later_orders, held):
     [bundle] = Bundler().fit(shop_with_pair(40, 0, 0)).discover()
-    ledger = Ledger(OrderSignals(shop_with_pair(40, later, later_orders).orders))
+    ledger = Bundler().fit(shop_with_pair(40, later, later_orders)).ledger
     evidence = ledger.evidence(np.array([40, 41]), bundle.evidence.chosen_at)
     assert (evidence.later_orders, evidence.held) == (later, held)
     assert evidence.chosen_at == bundle.evidence.chosen_at
@@ -96,7 +94,7 @@ def test_seasons_count_from_the_launch(days, selling, seasonal):
 def test_the_gaps_of_rare_sets_are_no_seasons():
     shop = make_shop(untitled(20), noise(2500, 20), days=np.arange(2500) // 6)
     sets = [np.array(pair) for pair in combinations(range(20), 2)]
-    assert sum(e.seasonal for e in Ledger(OrderSignals(shop.orders)).evidence_for_all(sets)) <= 1
+    assert sum(e.seasonal for e in Bundler().fit(shop).ledger.evidence_for_all(sets)) <= 1
 
 
 def test_a_mistyped_year_does_not_stretch_the_chart():

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goeswith import Bundler
+from goeswith.data import as_slots
 from goeswith.discovery import Rules, Scope, Shortlist, candidates, search, why_short
 from tests.shops import make_shop, noise, shuffled, untitled
 
@@ -143,13 +144,13 @@ def test_an_incumbent_stays_until_a_clearly_better_set_comes(sales, rules, stays
     model = Bundler().fit(shop)
     scope = Scope.of(rules, shop.catalogue, model.signals.orders)
     asked = scope, model.signals.types, model.explainer.coherence
-    assert search(*asked, Shortlist((), ()), 1)[0].tolist() == [3, 4]
+    assert search(*asked, Shortlist((), ()), 1)[0] == as_slots([3, 4])
     [kept] = search(*asked, Shortlist((), ()), 1, incumbents=[[2, 1]])
-    assert kept.tolist() == ([1, 2] if stays else [3, 4])
+    assert kept == as_slots([1, 2] if stays else [3, 4])
     # It gains no rank, and a set that the orders do not back has no claim to a place.
     listed = search(*asked, Shortlist((), ()), 5, incumbents=[[1, 2], [5, 6]])
-    assert listed[0].tolist() == [3, 4]
-    assert [5, 6] not in [items.tolist() for items in listed]
+    assert listed[0] == as_slots([3, 4])
+    assert as_slots([5, 6]) not in listed
 
 
 def test_the_size_of_parts_changes_nothing(monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goeswith.data import Orders
+from goeswith.data import Orders, Slot
 from goeswith.signals import OrderSignals
 
 START = np.datetime64("2025-01-01T12:00:00")
@@ -60,6 +60,7 @@ def test_a_pair_has_one_lift_however_it_is_asked_for():
     ],
 )
 def test_groups_meet_as_often_as_chance_says(slots, largest):
+    slots = [slot if isinstance(slot, Slot) else Slot(tuple(np.ravel(slot))) for slot in slots]
     assert counted(drawn(20_000, 30, largest=largest), 30).lift(slots) == pytest.approx(1, abs=0.1)
 
 

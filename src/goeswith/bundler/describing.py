@@ -14,7 +14,6 @@ from goeswith.data import (
     as_slots,
     bundle_id,
     deal_id,
-    filling,
     is_plain,
     options_in,
     shape_of,
@@ -37,8 +36,7 @@ def describe_all(
     used = {name.casefold() for name in taken}
     written = _written_intents(sets, tasks.signals, namer)
     bundles = []
-    filled = [np.array(filling(as_slots(given))) for given in sets]
-    for given, evidence in zip(sets, tasks.ledger.evidence_for_all(filled), strict=True):
+    for given, evidence in zip(sets, tasks.ledger.evidence_for_all(sets), strict=True):
         bundles.append(_describe(as_slots(given), evidence, tasks, namer, used, written))
         used.add(bundles[-1].name.casefold())
     return bundles
@@ -78,7 +76,7 @@ def _describe(
         items = np.array(options_in(slots))
         explanation = tasks.explainer.explain(items)
     else:
-        items = np.array(filling(slots))
+        items = tasks.ledger.best_filling(slots)
         explanation = explain_deal(slots, evidence, signals)
     ids, names = texts(items), partial(names_of, slots, explanation.intent, signals, namer)
     return Bundle(

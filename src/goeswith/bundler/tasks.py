@@ -53,7 +53,7 @@ class Tasks:
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger(self.signals.orders)
+        return Ledger(self.signals.orders, self.signals.shop.catalogue)
 
     def state(self) -> State:
         names = ["detector", "completer", "explainer", "namer"]

@@ -19,7 +19,17 @@ from goeswith.data.orders import BundleOrders, Orders
 from goeswith.data.query import Query
 from goeswith.data.reading import Dropped, Reading
 from goeswith.data.shop import Session, Shop
-from goeswith.data.slots import Shape, Slot, as_slots, filling, is_plain, options_in, shape_of
+from goeswith.data.slots import (
+    Shape,
+    Slot,
+    Slots,
+    as_slots,
+    filling,
+    is_plain,
+    options_in,
+    shape_of,
+    size_of,
+)
 
 __all__ = [
     "GUEST",
@@ -44,6 +54,7 @@ __all__ = [
     "Shape",
     "Shop",
     "Slot",
+    "Slots",
     "Sparse",
     "State",
     "Times",
@@ -59,5 +70,6 @@ __all__ = [
     "options_in",
     "row_of",
     "shape_of",
+    "size_of",
     "top_k",
 ]

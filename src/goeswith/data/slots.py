@@ -8,6 +8,8 @@ Shape: TypeAlias = Literal["fixed", "choice", "pick"]
 
 Item = TypeVar("Item")  # the shop's ids outside, product numbers inside
 Other = TypeVar("Other")
+# Slots, or a plain set of products: whatever `as_slots` takes.
+Slots: TypeAlias = Iterable[Any]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Slot(Generic[Item]):
         return max(self.pick - sum(item in cart for item in self.items), 0)
 
 
-def as_slots(bundle: Iterable[Any]) -> tuple[Slot[Any], ...]:
+def as_slots(bundle: Slots) -> tuple[Slot[Any], ...]:
     """Slots as they are; a plain set of products as one slot each."""
     parts = bundle.tolist() if hasattr(bundle, "tolist") else bundle
     return tuple(part if isinstance(part, Slot) else Slot((part,)) for part in parts)
@@ -36,6 +38,11 @@ def as_slots(bundle: Iterable[Any]) -> tuple[Slot[Any], ...]:
 
 def options_in(slots: Iterable[Slot[Item]]) -> tuple[Item, ...]:
     return tuple(item for slot in slots for item in slot.items)
+
+
+def size_of(slots: Iterable[Slot[Any]]) -> int:
+    """How many different products the shopper gets."""
+    return sum(slot.pick for slot in slots)
 
 
 def shape_of(slots: Sequence[Slot[Any]]) -> Shape:

@@ -1,12 +1,25 @@
-"""What the orders say about one set of products."""
+"""What the orders say about one bundle."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from goeswith.data import GUEST, Evidence, Floats, Indices, row_of
+from goeswith.data import (
+    GUEST,
+    Catalogue,
+    Evidence,
+    Floats,
+    Indices,
+    Slot,
+    Slots,
+    as_slots,
+    filling,
+    options_in,
+    shape_of,
+    size_of,
+)
 from goeswith.discovery.seasons import Calendar, Season
 from goeswith.discovery.significance import beyond_chance, significance_level
 from goeswith.signals import OrderSignals
@@ -18,31 +31,45 @@ FAIR_TRIAL = 6
 SETS_PER_PART = 64
 
 
-class Ledger:
-    """Looks sets of products up in a shop's orders. Counts include large and repeated orders."""
+class Sales(NamedTuple):
+    """The orders that fill a bundle, oldest first."""
 
-    def __init__(self, signals: OrderSignals) -> None:
-        self._signals = signals
+    orders: Indices
+    sets: Indices  # the whole sets in each, counting units
+    revenue: Floats | None  # what each paid for the bundle's options
+
+
+class Ledger:
+    """Looks bundles up in a shop's orders. Counts include large and repeated orders.
+
+    A bundle is slots of product numbers, or a plain set of them.
+    """
+
+    def __init__(self, signals: OrderSignals, catalogue: Catalogue) -> None:
+        self._signals, self._catalogue = signals, catalogue
         self._orders = signals.orders
 
-    def evidence_for_all(self, sets: Sequence[Indices]) -> list[Evidence]:
-        parts = in_runs(sets, SETS_PER_PART)
+    def evidence_for_all(self, bundles: Sequence[Slots]) -> list[Evidence]:
+        parts = in_runs(bundles, SETS_PER_PART)
         return [evidence for part in map_parts(_evidence_for, parts, self) for evidence in part]
 
-    def evidence(self, items: Indices, chosen_at: str | None = None) -> Evidence:
-        """For a set chosen in an earlier run, give that run's `chosen_at` to have it tested."""
-        whole = self._signals.holding(items.tolist())
+    def evidence(self, bundle: Slots, chosen_at: str | None = None) -> Evidence:
+        """For a bundle chosen in an earlier run, give that run's `chosen_at` to have it tested."""
+        slots = as_slots(bundle)
+        whole, sets, revenue = self.sales(slots)
         customers = self._orders.customers[whole]
         guest_orders = int(np.count_nonzero(customers == GUEST))
-        lift = self._signals.cooccurrence.lift(items) if len(whole) else None
-        season = self._season(items, whole)
-        later_orders, held = self._held(items, whole, chosen_at)
+        lift = self._signals.cooccurrence.lift(slots) if len(whole) else None
+        season = self._season(slots, whole)
+        later_orders, held = self._held(slots, whole, chosen_at)
         return Evidence(
             orders=len(whole),
+            sets=int(sets.sum()),
             customers=len(np.unique(customers)) - bool(guest_orders) if self._known else None,
             guest_orders=guest_orders,
             lift=lift and round(lift, 2),
-            revenue=self._revenue(items, whole),
+            revenue=None if revenue is None else round(float(revenue.sum()), 2),
+            shares=self._shares(slots, whole),
             by_month=season.by_month,
             months=season.months,
             seasonal=season.seasonal,
@@ -51,49 +78,73 @@ class Ledger:
             held=held,
         )
 
-    def backs(self, items: Indices) -> bool:
-        """Whether the set's best-attached product joins the others beyond chance."""
-        counted = self._signals.cooccurrence
-        customers = len(np.unique(counted.customers[counted.holding(items)]))
-        if customers < MIN_CUSTOMERS or len(items) < 2:
+    def sales(self, bundle: Slots) -> Sales:
+        slots = as_slots(bundle)
+        whole = self._signals.holding(slots)
+        units = (self._signals.table(self._signals.units, slot.items, whole) for slot in slots)
+        sets = np.min([_sets_in(*each) for each in zip(units, slots, strict=True)], axis=0)
+        if self._revenue is None:
+            return Sales(whole, sets, None)
+        paid = self._signals.table(self._revenue, options_in(slots), whole)
+        return Sales(whole, sets, paid.sum(axis=0))
+
+    def best_filling(self, bundle: Slots) -> Indices:
+        """The best-selling way to fill the slots, taking the commonest product each time."""
+        slots = as_slots(bundle)
+        if shape_of(slots) == "fixed" or not len(whole := self._signals.holding(slots)):
+            return np.array(filling(slots))
+        options = np.array(options_in(slots))
+        slot_of = np.arange(len(slots)).repeat([len(slot.items) for slot in slots])
+        held = self._signals.table(self._signals.by_item.data, options.tolist(), whole) > 0
+        wanted, taken = np.array([slot.pick for slot in slots]), np.zeros(len(options), bool)
+        while (free := ~taken & (wanted[slot_of] > 0)).any():
+            best = np.where(free, held.sum(axis=1), -1).argmax()
+            taken[best], held = True, held[:, held[best]]
+            wanted[slot_of[best]] -= 1
+        return options[taken]
+
+    def backs(self, bundle: Slots) -> bool:
+        """Whether the best-attached slot joins the others beyond chance."""
+        slots, counted = as_slots(bundle), self._signals.cooccurrence
+        customers = len(np.unique(counted.customers[counted.holding(slots)]))
+        if customers < MIN_CUSTOMERS or size_of(slots) < 2:
             return False
-        seen = np.full(len(items), customers)
-        return bool(beyond_chance(seen, 1, *counted.joining(items.tolist()), self._level).any())
+        seen = np.full(len(slots), customers)
+        return bool(beyond_chance(seen, 1, *counted.joining(slots), self._level).any())
+
+    def _shares(self, slots: Sequence[Slot[int]], whole: Indices) -> dict[str, float]:
+        if shape_of(slots) == "fixed" or not len(whole):
+            return {}
+        options = options_in(slots)
+        shares = self._signals.table(self._signals.by_item.data, options, whole).mean(axis=1)
+        ids = self._catalogue.ids.texts(np.array(options))
+        return dict(zip(ids, shares.round(3).tolist(), strict=True))
 
     def _held(
-        self, items: Indices, whole: Indices, chosen_at: str | None
+        self, slots: Sequence[Slot[int]], whole: Indices, chosen_at: str | None
     ) -> tuple[int | None, bool | None]:
         """Its orders since it was chosen, and whether they are still beyond chance."""
         times = self._orders.times
-        if chosen_at is None or times is None or len(items) < 2:
+        if chosen_at is None or times is None or size_of(slots) < 2:
             return None, None
         seen = int(times.searchsorted(np.datetime64(chosen_at), side="right"))
         if seen == len(times):
             return None, None
         counted = self._signals.cooccurrence
-        start, holding = int(counted.rows.searchsorted(seen)), counted.holding(items)
+        start, holding = int(counted.rows.searchsorted(seen)), counted.holding(slots)
         earlier = int(holding.searchsorted(start))
         later, later_orders = len(holding) - earlier, len(whole) - int(whole.searchsorted(seen))
-        chance = counted.joining(items.tolist(), start)[0].max()
+        chance = counted.joining(slots, start)[0].max()
         if later >= max(MIN_CUSTOMERS, MIN_LIFT * chance):
             return later_orders, True
         due = earlier * (len(counted.rows) - start) / max(start, 1)
         return later_orders, False if max(due, later) >= FAIR_TRIAL else None
 
-    def _season(self, items: Indices, whole: Indices) -> Season:
+    def _season(self, slots: Sequence[Slot[int]], whole: Indices) -> Season:
         if self._calendar is None:
             return Season({}, (), False)
-        by_item = self._signals.by_item
-        launch = by_item.indices[by_item.indptr[items]].max() if len(whole) else 0
-        return self._calendar.season(whole, launch)
-
-    def _revenue(self, items: Indices, whole: Indices) -> float | None:
-        if self._orders.revenue is None:
-            return None
-        by_item = self._signals.by_item
-        places = [row_of(by_item, item).searchsorted(whole) for item in items.tolist()]
-        lines = by_item.indptr[items][:, None] + places
-        return round(float(self._revenue_by_item[lines].sum(dtype=float)), 2)
+        firsts = (self._signals.holding([slot])[0] for slot in slots)
+        return self._calendar.season(whole, max(firsts) if len(whole) else 0)
 
     @cached_property
     def _calendar(self) -> Calendar | None:
@@ -106,11 +157,9 @@ class Ledger:
         return None if times is None or not len(times) else str(times[-1])
 
     @cached_property
-    def _revenue_by_item(self) -> Floats:
-        """Each line's revenue, in step with `OrderSignals.by_item`."""
-        baskets = self._orders.baskets
-        lines = (self._orders.revenue, baskets.indices, baskets.indptr)
-        return np.nan_to_num(sparse.csr_array(lines, baskets.shape).tocsc().data)
+    def _revenue(self) -> Floats | None:
+        revenue = self._orders.revenue
+        return None if revenue is None else np.nan_to_num(self._signals.in_item_order(revenue))
 
     @cached_property
     def _known(self) -> bool:
@@ -122,5 +171,13 @@ class Ledger:
         return significance_level(self._signals.cooccurrence.counts)
 
 
-def _evidence_for(sets: Sequence[Indices], ledger: Ledger) -> list[Evidence]:
-    return [ledger.evidence(items) for items in sets]
+def _sets_in(units: Floats, slot: Slot[int]) -> Indices:
+    """How often each order fills a slot, from options by orders. No set has one option twice."""
+    portions = np.sort(units // slot.quantity, axis=0)[::-1]
+    # With its best few options in every set, the rest must fill the other places.
+    bounds = [portions[best:].sum(axis=0) // (slot.pick - best) for best in range(slot.pick)]
+    return np.min(bounds, axis=0).astype(int)
+
+
+def _evidence_for(bundles: Sequence[Slots], ledger: Ledger) -> list[Evidence]:
+    return [ledger.evidence(bundle) for bundle in bundles]

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data import Catalogue, Indices, InputError, Mask, Shop
+from goeswith.data import Catalogue, InputError, Mask, Shop, Slots, as_slots, size_of
 
 MIN_SIZE, MAX_SIZE = 2, 5
 MAX_BYTES = 2**20
@@ -120,13 +120,18 @@ class Rules:
     def featured(self, catalogue: Catalogue) -> Mask:
         return _matching(catalogue, self.feature_products, self.feature_categories)
 
-    def fits(self, items: Indices, catalogue: Catalogue) -> bool:
-        """Whether a bundle is within the size and price range. An unknown price is outside any."""
-        if not self.min_size <= len(items) <= self.max_size:
+    def fits(self, bundle: Slots, catalogue: Catalogue) -> bool:
+        """Whether a bundle is within the size and price range. An unknown price is outside any.
+
+        A deal's price is that of its best-selling options.
+        """
+        slots = as_slots(bundle)
+        if not self.min_size <= size_of(slots) <= self.max_size:
             return False
         if self.min_price == 0 and self.max_price == inf:
             return True
-        return bool(self.min_price <= round(catalogue.prices[items].sum(), 2) <= self.max_price)
+        price = sum(catalogue.prices[list(s.items[: s.pick])].sum() * s.quantity for s in slots)
+        return bool(self.min_price <= round(price, 2) <= self.max_price)
 
 
 def _check_range(name: str, value: Any) -> None:

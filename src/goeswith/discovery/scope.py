@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goeswith.data import Catalogue, Indices, InputError, Mask
+from goeswith.data import Catalogue, InputError, Mask, Slots
 from goeswith.discovery.rules import Rules
 from goeswith.signals import OrderSignals
 
@@ -25,8 +25,8 @@ class Scope:
         allowed = on_sale(catalogue, orders) & rules.allowed(catalogue)
         return cls(rules, catalogue, orders, allowed, rules.featured(catalogue))
 
-    def fits(self, items: Indices) -> bool:
-        return self.rules.fits(items, self.catalogue)
+    def fits(self, bundle: Slots) -> bool:
+        return self.rules.fits(bundle, self.catalogue)
 
 
 def on_sale(catalogue: Catalogue, orders: OrderSignals) -> Mask:

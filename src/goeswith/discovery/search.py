@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from goeswith.data import Indices
+from goeswith.data import Indices, Slot, Slots, as_slots, filling
 from goeswith.discovery.candidates import Candidate, find_candidates, retest
 from goeswith.discovery.kinds import kind_of_items
 from goeswith.discovery.scope import Scope
@@ -24,9 +24,9 @@ def search(
     coherence: Callable[[Indices], float],
     shortlist: Shortlist,
     top: int,
-    incumbents: Iterable[Iterable[int]] = (),
+    incumbents: Iterable[Slots] = (),
     settings: Settings = DEFAULTS,
-) -> list[Indices]:
+) -> list[tuple[Slot[int], ...]]:
     """Up to `top` sets that orders back: complements first, the best of each kind first.
 
     `incumbents` are the previous list's sets. Each stays while the orders back it and the rules
@@ -35,7 +35,7 @@ def search(
     counted = scope.orders.cooccurrence
     boost = np.where(scope.featured, settings.featured, 1.0)
     seeds = max(FEWEST_SEEDS, SEEDS_PER_BUNDLE * top)
-    listed = (np.unique(np.fromiter(items, int)) for items in incumbents)
+    listed = (np.unique(np.array(filling(as_slots(one)), int)) for one in incumbents)
     candidates = retest(counted, (s for s in listed if len(s) > 1 and scope.allowed[s].all()))
     candidates += find_candidates(counted, scope.allowed, boost, seeds, scope.rules.max_size)
 
@@ -50,7 +50,7 @@ def search(
         return appeal * (settings.collection if is_collection(candidate) else 1)
 
     chosen = select(candidates, counted, boost, appeal_of, shortlist, top, settings)
-    return [candidate.items for candidate in sorted(chosen, key=is_collection)]
+    return [as_slots(candidate.items) for candidate in sorted(chosen, key=is_collection)]
 
 
 def why_short(signals: Signals, found: int, top: int) -> str:

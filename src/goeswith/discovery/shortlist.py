@@ -1,37 +1,58 @@
 """What may go on a list beside the bundles that are already on it."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from goeswith.data import Slot, Slots, as_slots, options_in, size_of
 
 BUNDLES_PER_PRODUCT = 2
 
 
 class Shortlist:
-    """No two bundles share a pair of products, and no product is in more than two."""
+    """No bundle repeats two places of an earlier one, and no product is in more than two.
 
-    def __init__(self, kept: Iterable[Iterable[int]], rejected: Iterable[Iterable[int]]) -> None:
+    A bundle is slots of product numbers, or a plain set of them.
+    """
+
+    def __init__(self, kept: Iterable[Slots], rejected: Iterable[Slots]) -> None:
         self.uses: Counter[int] = Counter()
-        self._pairs: set[tuple[int, int]] = set()
-        self._rejected = [frozenset(items) for items in rejected]
-        for items in kept:
-            self.add(items)
+        self._listed_with: defaultdict[int, list[tuple[Slot[int], ...]]] = defaultdict(list)
+        self._rejected = list(map(as_slots, rejected))
+        for bundle in kept:
+            self.add(bundle)
 
-    def add(self, items: Iterable[int]) -> None:
-        members = sorted(items)
-        self.uses.update(members)
-        self._pairs.update(combinations(members, 2))
+    def add(self, bundle: Slots) -> None:
+        slots = as_slots(bundle)
+        self.uses.update(options_in(slots))
+        for item in options_in(slots):
+            self._listed_with[item].append(slots)
 
-    def admits(self, items: Iterable[int]) -> bool:
-        members = sorted(items)
+    def admits(self, bundle: Slots) -> bool:
+        slots = as_slots(bundle)
+        near = {id(other): other for i in options_in(slots) for other in self._listed_with[i]}
         return (
-            all(self.uses[item] < BUNDLES_PER_PRODUCT for item in members)
-            and self._pairs.isdisjoint(combinations(members, 2))
-            and not any(resembles(members, rejected) for rejected in self._rejected)
+            all(any(self.uses[i] < BUNDLES_PER_PRODUCT for i in slot.items) for slot in slots)
+            and all(_shared(slots, other) < 2 for other in near.values())
+            and not any(resembles(slots, rejected) for rejected in self._rejected)
         )
 
 
-def resembles(items: Collection[Hashable], other: Collection[Hashable]) -> bool:
-    """Whether a set holds all of another, or is that one with a product or so more or less."""
-    shared = len(set(items).intersection(other))
-    return shared >= 2 and (shared == len(other) or 3 * shared >= len(items) + len(other))
+def resembles(bundle: Slots, other: Slots) -> bool:
+    """Whether a bundle holds all of another, or is that one with a product or so more or less.
+
+    A fixed set resembles a deal that it is a way to fill, but the deal does not resemble the set.
+    """
+    ours, theirs = as_slots(bundle), as_slots(other)
+    shared, size = _shared(ours, theirs), size_of(theirs)
+    return shared >= 2 and (shared == size or 3 * shared >= size_of(ours) + size)
+
+
+def _shared(ours: Sequence[Slot[Any]], theirs: Sequence[Slot[Any]]) -> int:
+    """How many of their picks are taken by slots of ours that have half their options there."""
+    shared = 0
+    for other in theirs:
+        options = set(other.items)
+        within = (s for s in ours if 2 * len(options.intersection(s.items)) >= max(len(s.items), 1))
+        shared += min(size_of(within), other.pick)
+    return min(shared, size_of(ours))

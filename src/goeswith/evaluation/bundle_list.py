@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Indices, Orders
+from goeswith.data import Orders, Slots, as_slots, options_in, size_of
 from goeswith.signals import OrderSignals
 
 JUDGED_SIZES = (2, 50)
@@ -23,19 +23,22 @@ class ListScores:
     mean_size: float
 
 
-def judge_list(bundles: Sequence[Indices], later: Orders) -> ListScores:
+def judge_list(listed: Sequence[Slots], later: Orders) -> ListScores:
+    bundles = list(map(as_slots, listed))
     if not bundles:
         return ListScores(0, 0, 0, 0)
     judged = OrderSignals(judged_orders(later))
     orders = max(len(judged.orders), 1)
     whole = [judged.holding(items) for items in bundles]
-    chance = np.array([orders * np.prod(judged.counts[items] / orders) for items in bundles])
+    chance = np.array(
+        [orders * np.prod([len(judged.holding([s])) / orders for s in b]) for b in bundles]
+    )
     held = np.array([len(rows) for rows in whole]) >= np.maximum(HOLD_ORDERS, HOLD_LIFT * chance)
     return ListScores(
         reach=len(np.unique(np.concatenate(whole))) / orders,
         hold=float(held.mean()),
-        products=len(np.unique(np.concatenate(bundles))),
-        mean_size=float(np.mean([len(items) for items in bundles])),
+        products=len({item for slots in bundles for item in options_in(slots)}),
+        mean_size=float(np.mean([size_of(slots) for slots in bundles])),
     )
 
 

@@ -11,7 +11,18 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import GUEST, Floats, Indices, Orders, Sparse, row_of
+from goeswith.data import (
+    GUEST,
+    Floats,
+    Indices,
+    Orders,
+    Slot,
+    Slots,
+    Sparse,
+    as_slots,
+    row_of,
+    size_of,
+)
 from goeswith.signals.repeats import repeated_later
 from goeswith.signals.strata import stratify
 
@@ -24,9 +35,6 @@ OLD_ORDER_WEIGHT = 0.02
 MIN_CUSTOMERS, MIN_LIFT = 3, 1.5
 _CELLS_AT_ONCE = 2**20
 _COUNT_SHIFT, _WEIGHT_STEPS = 38, 2**12
-
-# One product, or a group of which an order may hold any.
-Slot = int | np.integer | Sequence[int] | Indices
 
 
 class PairCounts(NamedTuple):
@@ -180,63 +188,59 @@ class Cooccurrence:
         most = np.minimum.outer(self.counts[rows], self.counts[columns])
         return np.minimum(chance, most, dtype=np.float32)
 
-    def holding(self, slots: Iterable[Slot]) -> Indices:
+    def holding(self, slots: Slots) -> Indices:
         """The orders that fill every slot, oldest first."""
-        return intersection([self._filling(slot) for slot in slots])
+        return intersection(orders_filling(self.by_item, slot) for slot in as_slots(slots))
 
     def shares(self, items: Indices, orders: Indices) -> Floats:
         """Products' shares of the lines in these orders' strata. The two arrays are broadcast."""
         return self._shares[self._table_rows[items], self.strata[orders]]
 
-    def chance_of_joining(self, slot: Slot, given: Sequence[Slot], orders: Indices) -> Floats:
-        """For each of these orders, which fill the `given` slots, its chance of filling one more.
+    def chance_of_joining(
+        self, slot: Slot[int], given: Sequence[Slot[int]], orders: Indices
+    ) -> Floats:
+        """For each of these orders, its chance of filling one more slot.
 
-        The slots must have no product in common.
+        They fill the `given` slots, and all of this one but its last pick.
         """
         draws, taken = self.sizes[orders], np.zeros(self._shares.shape[1], np.float32)
         for other in given:
             taken += self._shares_of(other).sum(axis=0)
-            if np.size(other) == 1:
+            if len(other.items) == 1:
                 draws -= 1
             else:
-                lines = self._lines_of(other)
+                lines = lines_of(self.by_item, other)
                 draws -= lines.searchsorted(orders, side="right") - lines.searchsorted(orders)
         shares, strata = self._shares_of(slot), self.strata[orders]
         share = shares.sum(axis=0)
         width = share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
         share /= np.maximum(1 - taken, 1e-9)
-        return chance_of_drawing(draws, share[strata], width[strata])
+        if slot.pick == 1:
+            return chance_of_drawing(draws, share[strata], width[strata])
+        return _chance_of_one_more(draws, share[strata], len(slot.items), slot.pick)
 
-    def joining(self, slots: Sequence[Slot], start: int = 0) -> tuple[Floats, Floats]:
-        """For each slot, the orders that would add it to the others by chance, and that could.
+    def joining(self, slots: Slots, start: int = 0) -> tuple[Floats, Floats]:
+        """For each slot, the orders that would add its last product by chance, and that could.
 
         Only the orders from `start` on are looked at.
         """
-        each = [orders[orders.searchsorted(start) :] for orders in map(self._filling, slots)]
-        chance, possible = np.zeros((2, len(slots)))
-        for at, slot in enumerate(slots):
-            rest = intersection(each[:at] + each[at + 1 :])
-            others = [*slots[:at], *slots[at + 1 :]]
-            chance[at], possible[at] = self.chance_of_joining(slot, others, rest).sum(), len(rest)
+        each = as_slots(slots)
+        chance, possible = np.zeros((2, len(each)))
+        for at, rest in enumerate(all_but_one(self.by_item, each)):
+            later, others = rest[rest.searchsorted(start) :], [*each[:at], *each[at + 1 :]]
+            chance[at] = self.chance_of_joining(each[at], others, later).sum()
+            possible[at] = len(later)
         return chance, possible
 
-    def lift(self, slots: Sequence[Slot] | Indices) -> float | None:
+    def lift(self, slots: Slots) -> float | None:
         """How many times more often than by chance the least attached slot joins the others."""
-        if len(slots) < 2 or not (orders := len(self.holding(slots))):
+        each = as_slots(slots)
+        if size_of(each) < 2 or not (orders := len(self.holding(each))):
             return None
-        return orders / float(self.joining(list(slots))[0].max())
+        return orders / float(self.joining(each)[0].max())
 
-    def _filling(self, slot: Slot) -> Indices:
-        lines = self._lines_of(slot)
-        return lines if np.size(slot) == 1 else lines[np.diff(lines, prepend=-1) > 0]
-
-    def _lines_of(self, slot: Slot) -> Indices:
-        """The order of each line of these products, ascending."""
-        rows = [row_of(self.by_item, item) for item in np.atleast_1d(slot).tolist()]
-        return rows[0] if len(rows) == 1 else np.sort(np.concatenate(rows))
-
-    def _shares_of(self, slot: Slot) -> Floats:
-        return self._shares[self._table_rows[np.atleast_1d(slot)]]
+    def _shares_of(self, slot: Slot[int]) -> Floats:
+        return self._shares[self._table_rows[list(slot.items)]]
 
     @cached_property
     def _table_rows(self) -> Indices:
@@ -269,6 +273,38 @@ def chance_of_drawing(draws: Indices, share: Floats, width: Floats | float = 1) 
     """
     tries = np.maximum(np.minimum(draws, width), 1)
     return 1 - np.maximum(1 - draws * share / tries, 0) ** tries
+
+
+def _chance_of_one_more(draws: Indices, share: Floats, options: int, pick: int) -> Floats:
+    """The chance that so many lines hold `pick` of the options, given that they hold one fewer."""
+    from scipy.special import betainc  # a quarter of a second that most questions don't need
+
+    tries = np.maximum(np.minimum(draws, options), 1)
+    rate = np.clip(draws * share / tries, 1e-9, 1)
+    fewer, enough = (betainc(k, np.maximum(tries - k, 0) + 1, rate) for k in (pick - 1, pick))
+    return np.where(tries >= pick, enough / fewer, 0)
+
+
+def lines_of(by_item: Sparse, slot: Slot[int]) -> Indices:
+    """The order of each line of a slot's options, ascending."""
+    rows = [row_of(by_item, item) for item in slot.items]
+    return rows[0] if len(rows) == 1 else np.sort(np.concatenate([by_item.indices[:0], *rows]))
+
+
+def orders_filling(by_item: Sparse, slot: Slot[int], short: int = 0) -> Indices:
+    """The orders that have a slot's pick of different options, or are at most so many short."""
+    lines, pick = lines_of(by_item, slot), slot.pick - short
+    if len(slot.items) == pick == 1:
+        return lines
+    enough = lines[pick - 1 :][lines[pick - 1 :] == lines[: max(len(lines) - pick + 1, 0)]]
+    return enough[np.diff(enough, prepend=-1) > 0]
+
+
+def all_but_one(by_item: Sparse, slots: Sequence[Slot[int]]) -> list[Indices]:
+    """For each slot, the orders that fill the others and lack at most one product of this one."""
+    each = [orders_filling(by_item, slot) for slot in slots]
+    nearly = ([orders_filling(by_item, slot, 1)] if slot.pick > 1 else [] for slot in slots)
+    return [intersection([*each[:at], *own, *each[at + 1 :]]) for at, own in enumerate(nearly)]
 
 
 def intersection(lists: Iterable[Indices]) -> Indices:

@@ -1,13 +1,13 @@
 """What orders say about products."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Sparse, row_of
-from goeswith.signals.cooccurrence import Cooccurrence, intersection
+from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse, as_slots, row_of
+from goeswith.signals.cooccurrence import Cooccurrence, intersection, orders_filling
 
 # A product is taken to be gone when its usual pace would have sold this many since its last sale.
 MISSED_SALES = 8
@@ -61,9 +61,33 @@ class OrderSignals:
         shape = (customers.max(initial=GUEST) + 1, len(customers))
         return sparse.csr_array((np.ones(len(known), np.float32), (customers[known], known)), shape)
 
-    def holding(self, items: Iterable[int]) -> Indices:
-        """The orders that hold every one of these products, oldest first."""
-        return intersection(row_of(self.by_item, item) for item in items)
+    def holding(self, slots: Slots) -> Indices:
+        """The orders that fill every slot, or hold every product of a plain set, oldest first."""
+        return intersection(orders_filling(self.by_item, slot) for slot in as_slots(slots))
+
+    @cached_property
+    def units(self) -> Floats:
+        """Each line's units, in step with `by_item`. Part of a unit, as by weight, is one."""
+        quantities = self.orders.quantities
+        if quantities is None:
+            return self.by_item.data
+        return np.fmax(self.in_item_order(quantities), 1)
+
+    def in_item_order(self, values: Floats) -> Floats:
+        """A figure for each line of the baskets, put in step with `by_item`."""
+        baskets = self.orders.baskets
+        return (
+            sparse.csr_array((values, baskets.indices, baskets.indptr), baskets.shape).tocsc().data
+        )
+
+    def table(self, values: Floats, items: Sequence[int], orders: Indices) -> Floats:
+        """Products by ascending orders, from figures in step with `by_item`; 0 for no line."""
+        table = np.zeros((len(items), len(orders)))
+        for row, item in enumerate(items):
+            if len(held := row_of(self.by_item, item)):
+                places = held.searchsorted(orders).clip(max=len(held) - 1)
+                table[row] = values[self.by_item.indptr[item] + places] * (held[places] == orders)
+        return table
 
     def together(self, items: Indices) -> Floats:
         """For each pair of these products, the number of orders that hold both."""
