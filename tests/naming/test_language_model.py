@@ -95,7 +95,13 @@ def test_only_titles_are_sent_and_only_once(server, path):
 
 
 @pytest.mark.parametrize(
-    "first", [(400, b"{}"), (422, b"{}"), completion(None), completion("Orchard Set", "length")]
+    "first",
+    [
+        (400, b"{}"),
+        (422, b"{}"),
+        completion(None),
+        completion("<think>Hm</think>Orchard Set", "length"),
+    ],
 )
 def test_a_refused_or_unfinished_request_is_made_again_without_settings(server, first):
     server.answer = lambda body: first if "max_tokens" in body else completion("Orchard Tea Time")

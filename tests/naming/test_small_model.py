@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
-from goeswith.naming import LanguageModelNamer, TemplateNamer, chat, faults
+from goeswith.naming import LanguageModelNamer, TemplateNamer, chat, language_model
 from tests.conftest import missing
 from tests.naming.contract import signals_of
 from tests.naming.small_model import convert, served
@@ -22,18 +22,16 @@ def url(torch, tmp_path):
         yield address
 
 
-def test_a_real_model_names_a_bundle(url, monkeypatch, caplog):
+def test_a_real_servers_whole_cut_off_and_refused_answers_are_told_apart(url, monkeypatch, caplog):
     monkeypatch.setattr(chat, "TIMEOUT_SECONDS", 600)  # one thread of a busy machine
     signals, items = signals_of(TITLES), np.arange(3)
     templates = TemplateNamer().fit(signals).names(items, "", 5)
-    answers, ask = [], chat.Chat.ask
-    monkeypatch.setattr(chat.Chat, "ask", lambda *given: answers.append(ask(*given)) or answers[-1])
+    question = [{"role": "user", "content": "What is the capital of France? Answer in one word."}]
+    assert "Paris" in chat.Chat(url, "smollm2", "right").ask(question, 100)
 
-    names = LanguageModelNamer(url, "smollm2", "right").fit(signals).names(items, "", 5)
-    assert not caplog.records
-    assert answers[0].split()  # so small a model may say anything, which the checks must withstand
-    assert all(name in templates or name.lower() in answers[0].lower() for name in names)
-    assert not any(faults(name, TITLES) for name in names)
+    monkeypatch.setattr(language_model, "NAME_TOKENS", 2)
+    assert LanguageModelNamer(url, "smollm2", "right").fit(signals).names(items, "", 5) == templates
+    assert "cut off" in caplog.text
 
     assert LanguageModelNamer(url, "smollm2", "wrong").fit(signals).names(items, "", 5) == templates
     assert "401 Unauthorized" in caplog.text

@@ -16,6 +16,7 @@ from goeswith.data import Floats, Indices, Sparse, State, incidence, row_of, top
 from goeswith.explanation.examples import Examples, Profile, profile
 from goeswith.signals import TitleSignals
 from goeswith.text.likeness import Likeness
+from goeswith.text.mentions import plurals
 from goeswith.text.stems import stems
 
 # These were chosen by cross-validation on BundleRec's training and validation bundles.
@@ -153,11 +154,11 @@ def _features(bundle: Profile, word: str, chance: float, copy_rate: float) -> li
 
 def _nouns(alike: Likeness) -> list[str]:
     """The products' nouns, with the plural where several products have one."""
-    found = [
-        *alike.things,
-        *(m.parsed.head for m in alike.mentions),
-        *(m.type_name for m in alike.mentions if m.product.stated),
-    ]
+    typed = [mention.type_name for mention in alike.mentions if mention.product.stated]
+    read = [mention.parsed for mention in alike.mentions]
+    counts = Counter(title.noun for title in read if title.family)
+    nouns = [plurals(t.noun) if t.many or counts[t.noun] > 1 else t.noun for t in read if t.family]
+    found = [*alike.things, *nouns, *(title.head for title in read), *typed]
     return list(dict.fromkeys(noun.replace("&", "and") for noun in found if noun))
 
 

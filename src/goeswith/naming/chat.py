@@ -16,6 +16,7 @@ MOST_WAITS = 3
 LONGEST_WAIT_SECONDS = 60.0
 # Some servers put the opening tag in the prompt, so only the closing one comes back.
 _THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
+_REASONING = ("reasoning", "reasoning_content")
 _PATH = "/chat/completions"
 _REFUSALS = (httpx2.codes.BAD_REQUEST, httpx2.codes.UNPROCESSABLE_ENTITY)
 _BUSY = (httpx2.codes.TOO_MANY_REQUESTS, httpx2.codes.SERVICE_UNAVAILABLE)
@@ -69,7 +70,15 @@ class Chat:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise self._error("did not answer with a chat completion") from None
         if choice.get("finish_reason") in ("length", "content_filter"):
-            raise self._error("gave an answer that was cut off", _Unusable)
+            # Without a limit, a model that reasons may finish. One that rambles would not.
+            reasoned = (
+                answer != content.strip()
+                or not answer
+                or any(map(choice["message"].get, _REASONING))
+            )
+            raise self._error(
+                "gave an answer that was cut off", _Unusable if reasoned else GoeswithError
+            )
         if not answer:
             raise self._error("gave only its reasoning, or nothing", _Unusable)
         return answer

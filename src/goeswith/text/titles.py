@@ -47,8 +47,11 @@ def tokens_of(title: str) -> list[str]:
 def parse_title(title: str) -> Title:
     tokens = tokens_of(title)
     words = tuple([token for token in tokens if token.isalpha() and token not in PACKS])
-    models = tuple([t for t in tokens if not t.isalpha() and t.isalnum() and not _is_amount(t)])
-    numbers = tuple([t for at, t in enumerate(tokens) if t.isdigit() and _identifies(tokens, at)])
+    coded = [at for at, token in enumerate(tokens) if not token.isalpha() and token.isalnum()]
+    models = tuple([tokens[at] for at in coded if not _is_amount(tokens[at])])
+    numbers = tuple(
+        [tokens[at] for at in coded if tokens[at].isdigit() and _identifies(tokens, at)]
+    )
     found, host = head_and_host(tokens)
     if found is None:
         return Title(words, models, numbers)

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 _WORD = re.compile(r"[^\W_]+")
@@ -118,6 +119,7 @@ def plural(noun: str) -> str:
     return noun if noun.endswith("s") else noun + "s"
 
 
+@lru_cache(maxsize=100_000)
 def singular(word: str) -> str:
     """A guess from spelling alone, which is enough to match a word with its plural."""
     if word in _REGULAR:

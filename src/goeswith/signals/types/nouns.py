@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from goeswith.data import Catalogue
 from goeswith.signals.titles import TitleSignals
@@ -37,7 +38,7 @@ def from_titles(
     if not parsed:
         return found
     own_types = {spelling_key(a.label): a for a in dict.fromkeys(given) if a}
-    word_counts = Counter(singular(word) for title in parsed.values() for word in set(title.words))
+    word_counts = _word_counts(parsed.values())
     listed, doubtful = {}, {}
     for item, title in parsed.items():
         if not title.sure and (tagged := _tagged(catalogue.tags[item], title, own_types)):
@@ -94,6 +95,10 @@ def _has_its_noun(title: Title) -> bool:
     return not joins or singular(title.head) in map(singular, title.words[: joins[0]])
 
 
+def _word_counts(titles: Iterable[Title]) -> Counter[str]:
+    return Counter(map(singular, chain.from_iterable(set(title.words) for title in titles)))
+
+
 def _own_label(title: str, english: bool) -> str:
     """A product that is like no other is its own type, in any size."""
     name = own_name(title, english=english).split()
@@ -128,15 +133,16 @@ def _by_noun(
     titles: dict[int, Title], word_counts: Counter[str], english: bool, kinds: bool
 ) -> dict[int, Assignment]:
     """Near-synonyms are one type, but for a noun or a kind of it that many products have."""
-    with_sort = Counter(
-        (singular(word), title.general) for title in titles.values() for word in set(title.words)
-    )
+    by_sort = defaultdict(list)
+    for title in titles.values():
+        by_sort[title.general].append(title)
+    with_sort = {sort: _word_counts(each) for sort, each in by_sort.items()}
     choices = {}
     for item, title in titles.items():
         noun = title.head if title.vague and not title.about else title.noun
         word = _word_before(title, noun)
         stem = singular(word)
-        telling = word and with_sort[stem, title.general] >= ONE_SORT_SHARE * word_counts[stem]
+        telling = word and with_sort[title.general][stem] >= ONE_SORT_SHARE * word_counts[stem]
         choices[item] = [f"{word} {noun}", noun] if telling else [noun]
     counts = Counter(noun for each in choices.values() for noun in each)
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -146,9 +152,7 @@ def _by_noun(
         # Two holders are not one sort of thing.
         own = each[0] if title.vague else next(common, "")
         members[own, "" if title.vague else title.general].append(item)
-    used: dict[str, Counter[str]] = defaultdict(Counter)
-    for title in titles.values():
-        used[title.general][_noun_of(title)] += 1
+    used = {sort: Counter(map(_noun_of, each)) for sort, each in by_sort.items()}
     found: dict[int, Assignment] = {}
     for (own, sort), items in members.items():
         label = as_heading(own) or _label(
@@ -174,6 +178,7 @@ def _label(sort: str, used: Counter[str], english: bool) -> str:
 
 def _word_before(title: Title, noun: str) -> str:
     first = noun.partition(" ")[0]
-    at = next((at for at, word in enumerate(title.words) if singular(word) == first), 0)
+    stems = [*map(singular, title.words)]
+    at = stems.index(first) if first in stems else 0
     word = title.words[at - 1] if at else ""
     return word if tells(word) or word in MOODS else ""
