@@ -5,17 +5,31 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
+from itertools import chain
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
-from goeswith.data import Catalogue, InputError, Mask, Shop, Slots, as_slots, size_of
+from goeswith.data import (
+    Catalogue,
+    InputError,
+    Kind,
+    Mask,
+    Shape,
+    Slots,
+    as_slots,
+    shape_of,
+    size_of,
+)
+from goeswith.signals import Signals
 
 MIN_SIZE, MAX_SIZE = 2, 5
 MAX_BYTES = 2**20
+LONGEST_THEME, MOST_RECIPES = 200, 100
 
+_CHOICES = {"shapes": get_args(Shape), "kinds": get_args(Kind)}
 _RANGES = {
     "min_stock": (0, inf),
     "min_size": (MIN_SIZE, MAX_SIZE),
@@ -46,6 +60,11 @@ class Rules:
     season: tuple[str, ...] = ()  # months, by name or number
     discount: float = 0.1
     min_margin: float = 0.2
+    shapes: tuple[str, ...] = _CHOICES["shapes"]
+    kinds: tuple[str, ...] = _CHOICES["kinds"]
+    theme: str = ""  # in the owner's words
+    only_categories: tuple[str, ...] = ()
+    recipes: tuple[tuple[str, ...], ...] = ()  # of type names; a name given twice is a pick of 2
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -53,7 +72,8 @@ class Rules:
             if field.name in _RANGES:
                 _check_range(field.name, value)
             else:
-                object.__setattr__(self, field.name, _as_texts(field.name, value))
+                tidy = _TIDIERS.get(field.name, _as_texts)
+                object.__setattr__(self, field.name, tidy(field.name, value))
         if self.min_size > self.max_size or self.min_price > self.max_price:
             raise InputError("The rules set a minimum size or price above the maximum.")
         if unknown := [month for month in self.season if month.lower() not in _MONTHS]:
@@ -86,27 +106,29 @@ class Rules:
     def chosen(self) -> dict[str, Any]:
         """The rules that differ from the defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
-        changed = {field.name: value for field, value in values if value != field.default}
-        return {name: list(v) if isinstance(v, tuple) else v for name, v in changed.items()}
+        return {field.name: _as_json(value) for field, value in values if value != field.default}
 
     @property
     def months(self) -> list[int]:
         return [_MONTHS[month.lower()] for month in self.season]
 
-    def check(self, shop: Shop, before: "Rules") -> None:
+    def check(self, signals: Signals, before: "Rules") -> None:
         """Refuse a name that is new since `before` and that the shop does not have.
 
         Passing over a misspelt name would let a banned product through. One that was right when it
         was set stays, as its product may come back.
         """
+        shop = signals.shop
         products = {*self.ban_products, *self.feature_products}
         shop.catalogue.ids.numbers(
             sorted(products - {*before.ban_products, *before.feature_products})
         )
-        categories = {*self.ban_categories, *self.feature_categories}
-        for name in sorted(categories - {*before.ban_categories, *before.feature_categories}):
+        for name in sorted(self._categories - before._categories):
             if not _matching(shop.catalogue, (), (name,)).any():
                 raise InputError(f"The rules name the category {name!r}, which no product has.")
+        for name in sorted(set(chain(*self.recipes)) - set(chain(*before.recipes))):
+            if not len(signals.types.named(name)):
+                raise InputError(_no_such_type(name, signals))
         if self.season and shop.orders.times is None:
             raise InputError("The rules set a season, but the orders have no dates.")
 
@@ -120,18 +142,31 @@ class Rules:
     def featured(self, catalogue: Catalogue) -> Mask:
         return _matching(catalogue, self.feature_products, self.feature_categories)
 
-    def fits(self, bundle: Slots, catalogue: Catalogue) -> bool:
-        """Whether a bundle is within the size and price range. An unknown price is outside any.
+    def in_categories(self, catalogue: Catalogue) -> Mask:
+        """The products that the list may use. Suggestions for a cart may use any."""
+        if not self.only_categories:
+            return np.ones(len(catalogue), bool)
+        return _matching(catalogue, (), self.only_categories)
 
-        A deal's price is that of its best-selling options.
+    def fits(self, bundle: Slots, catalogue: Catalogue) -> bool:
+        """Whether a bundle has a wanted shape, size and price.
+
+        A deal's price is that of its best-selling options. An unknown one is outside any range.
         """
         slots = as_slots(bundle)
-        if not self.min_size <= size_of(slots) <= self.max_size:
+        if (
+            shape_of(slots) not in self.shapes
+            or not self.min_size <= size_of(slots) <= self.max_size
+        ):
             return False
         if self.min_price == 0 and self.max_price == inf:
             return True
         price = sum(catalogue.prices[list(s.items[: s.pick])].sum() * s.quantity for s in slots)
         return bool(self.min_price <= round(price, 2) <= self.max_price)
+
+    @property
+    def _categories(self) -> set[str]:
+        return {*self.ban_categories, *self.feature_categories, *self.only_categories}
 
 
 def _check_range(name: str, value: Any) -> None:
@@ -148,6 +183,48 @@ def _as_texts(name: str, value: Any) -> tuple[str, ...]:
     if any(type(one) not in (str, int) for one in values):
         raise InputError(f'The rule {name} must be a list of names, such as ["A", "B"].')
     return tuple(str(one).strip() for one in values)
+
+
+def _as_choices(name: str, value: Any) -> tuple[str, ...]:
+    given, known = {text.lower() for text in _as_texts(name, value)}, _CHOICES[name]
+    if not given or given - set(known):
+        raise InputError(f"The rule {name} takes one or more of {', '.join(known)}, not {value!r}.")
+    return tuple(choice for choice in known if choice in given)
+
+
+def _as_theme(name: str, value: Any) -> str:
+    if not isinstance(value, str) or len(value) > LONGEST_THEME:
+        raise InputError(f"The rule {name} must be text of at most {LONGEST_THEME} characters.")
+    return " ".join(value.split())
+
+
+def _as_recipes(name: str, value: Any) -> tuple[tuple[str, ...], ...]:
+    """Each is a list of types, or a text such as "Curry + Rice"."""
+    given = value if isinstance(value, list | tuple) else [value]
+    if len(given) > MOST_RECIPES:
+        raise InputError(f"The rules can have at most {MOST_RECIPES} recipes.")
+    recipes = [_as_texts(name, one.split("+") if isinstance(one, str) else one) for one in given]
+    for recipe in recipes:
+        if not MIN_SIZE <= len(recipe) <= MAX_SIZE or not all(recipe):
+            raise InputError(
+                f"A recipe names {MIN_SIZE} to {MAX_SIZE} types, as in "
+                f'[["Curry", "Rice"], ["Bag", "Bag", "Bag"]], not {" + ".join(recipe)!r}.'
+            )
+    return tuple(dict.fromkeys(recipes))
+
+
+_TIDIERS = {"shapes": _as_choices, "kinds": _as_choices, "theme": _as_theme, "recipes": _as_recipes}
+
+
+def _as_json(value: Any) -> Any:
+    return list(map(_as_json, value)) if isinstance(value, tuple) else value
+
+
+def _no_such_type(name: str, signals: Signals) -> str:
+    labels = {x.casefold(): x for x in (*signals.types.labels, *signals.types.group_labels)}
+    nearest = [labels[key] for key in get_close_matches(name.casefold(), labels, cutoff=0.4)]
+    hint = f" The nearest are: {', '.join(nearest)}." if nearest else ""
+    return f"A recipe names the type {name!r}, which no product has.{hint}"
 
 
 def _matching(catalogue: Catalogue, products: tuple[str, ...], categories: tuple[str, ...]) -> Mask:

@@ -23,6 +23,7 @@ class Scope:
     def of(cls, rules: Rules, catalogue: Catalogue, orders: OrderSignals) -> "Scope":
         orders = _in_months(orders, rules.months) if rules.season else orders
         allowed = on_sale(catalogue, orders) & rules.allowed(catalogue)
+        allowed &= rules.in_categories(catalogue)
         return cls(rules, catalogue, orders, allowed, rules.featured(catalogue))
 
     def fits(self, bundle: Slots) -> bool:

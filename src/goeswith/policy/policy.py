@@ -33,7 +33,7 @@ class Policy:
         return Rules(**self.decisions.settings.get("rules", {}))
 
     def with_rules(self, rules: Rules) -> "Policy":
-        rules.check(self.signals.shop, self.rules)
+        rules.check(self.signals, self.rules)
         settings = {**self.decisions.settings, "rules": rules.chosen}
         return replace(self, decisions=replace(self.decisions, settings=settings))
 
