@@ -10,6 +10,7 @@ from goeswith.bundler import Bundler, changes
 from goeswith.bundler.bundler import GivenRules
 from goeswith.bundler.saving import Origin
 from goeswith.data import InputError, Shop
+from goeswith.discovery import why_no_ideas
 from goeswith.ingest import ColumnsError, Source, read
 from goeswith.naming import Namer
 from goeswith.policy import DecisionLog, Proposals
@@ -104,7 +105,7 @@ class Job:
 
         step("Finding bundles")
         incumbents = (
-            [entry.items for entry in previous.bundles if not entry.kept] if previous else []
+            [entry.slots for entry in previous.bundles if not entry.kept] if previous else []
         )
         found = model.discover(top, rules, incumbents=incumbents)
         step("Checking against later orders")
@@ -112,10 +113,12 @@ class Job:
         step("Learning what completes a cart")
         _ = model.completer  # fitted on first use: touching it here gives its wait a name
         step("Looking for ideas")
-        ideas = model.ideas(min(top, MOST_IDEAS), kept=[e.items for e in found if not e.kept])
+        ideas = model.ideas(min(top, MOST_IDEAS), kept=[e.slots for e in found if not e.kept])
         result = replace(
             model.listing.proposals, ideas=ideas, backtest=backtest, notice=notice or self._notice
         )
+        if not found and not ideas:
+            result = replace(result, note=f"{result.note} {why_no_ideas(model.signals)}")
         if previous:
             result = changes.marked(result, previous, model.policy, model.ledger)
         model = model.proposing(result)

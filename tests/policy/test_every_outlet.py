@@ -44,6 +44,19 @@ def items_of(bundle):
     return frozenset(item["id"] for item in bundle["items"])
 
 
+def slots_of(bundle):
+    slots = bundle["slots"]
+    return frozenset((slot["pick"], frozenset(i["id"] for i in slot["items"])) for slot in slots)
+
+
+def options_of(bundle):
+    return {item for _, options in slots_of(bundle) for item in options}
+
+
+def can_be_filled(bundle, barred):
+    return all(len(options - barred) >= pick for pick, options in slots_of(bundle))
+
+
 class Owner(RuleBasedStateMachine):
     @initialize()
     def first_upload(self):
@@ -88,6 +101,10 @@ class Owner(RuleBasedStateMachine):
     @rule(position=POSITIONS, item=PRODUCTS, how=st.sampled_from(["add", "remove"]))
     def change_products(self, position, item, how):
         self.change(position, **{how: [item]})
+
+    @rule(position=POSITIONS, item=PRODUCTS)
+    def add_a_choice(self, position, item):
+        self.change(position, add=[item], slot=0)
 
     @rule(position=POSITIONS, price=st.sampled_from(["9,99", 15, None]))
     def rename_and_price(self, position, price):
@@ -135,14 +152,14 @@ class Owner(RuleBasedStateMachine):
     @invariant()
     def every_outlet_agrees(self):
         barred, approved = self.banned | self.sold_out, self.having("approved")
-        on_sale = {id_: seen for id_, seen in approved.items() if not items_of(seen) & barred}
+        on_sale = {id_: seen for id_, seen in approved.items() if can_be_filled(seen, barred)}
         offers = {(seen["name"], seen["price"]["suggested"]) for seen in on_sale.values()}
-        assert len({items_of(seen) for seen in approved.values()}) == len(approved)
+        assert len({slots_of(seen) for seen in approved.values()}) == len(approved)
         assert self.owner.get("/v1/rules").json()["discount"] == self.discount
         self.check_the_list(approved)
         self.check_python(barred, on_sale)
         self.check_shoppers(barred, offers)
-        self.check_bulk_files(barred, offers)
+        self.check_bulk_files(barred, offers, on_sale)
 
     def check_the_list(self, approved):
         saved = json.loads((self.folder / "bundles.json").read_bytes())
@@ -152,26 +169,28 @@ class Owner(RuleBasedStateMachine):
             listed = {bundle["id"]: bundle for bundle in listing["bundles"]}
             for id_, seen in approved.items():
                 now = listed[id_]
-                assert (now["name"], items_of(now)) == (seen["name"], items_of(seen))
+                assert (now["name"], slots_of(now)) == (seen["name"], slots_of(seen))
                 assert now["price"]["suggested"] == seen["price"]["suggested"]
             for bundle in [*listing["bundles"], *listing["ideas"]]:
-                assert bundle["id"] in self.decided or not items_of(bundle) & self.banned
+                assert bundle["id"] in self.decided or not options_of(bundle) & self.banned
 
     def check_python(self, barred, on_sale):
         model = goeswith.load(self.folder)
         kept = {items_of(seen) for seen in self.decided.values() if seen["kept"]}
-        rejected = {items_of(seen) for seen in self.having("rejected").values()} - kept
+        rejected = {
+            items_of(s) for s in self.having("rejected").values() if s["shape"] == "fixed"
+        } - kept
         found = [one.bundle for one in model.rank(k=50)]
         for cart in [*SETS, (*SETS[0], "tray")]:
             assert not {one.item for one in model.complete(cart[:1], 50)} & barred
             found += model.detect(cart)
         for bundle in found:
             assert not set(bundle.items) & barred
-            assert frozenset(bundle.items) not in rejected
+            assert bundle.kept or bundle.layout or frozenset(bundle.items) not in rejected
             if seen := self.decided.get(bundle.id):
-                assert frozenset(bundle.items) == items_of(seen)
+                assert set(bundle.options) == options_of(seen) or not seen["kept"]
         for id_, seen in on_sale.items():
-            assert id_ in [bundle.id for bundle in model.detect([*items_of(seen), "tray"])]
+            assert id_ in [bundle.id for bundle in model.detect([*options_of(seen), "tray"])]
 
     def check_shoppers(self, barred, offers):
         def ask(task, **body):
@@ -184,17 +203,20 @@ class Owner(RuleBasedStateMachine):
             [one["bundle"] for one in ranked],
         ):
             assert {(b["name"], b["price"]["suggested"]) for b in bundles} == offers
+            assert not any(options_of(bundle) & barred for bundle in bundles)
         assert not {one["item"] for one in suggested["suggestions"]} & barred
         reasons = [*ranked, *(one["bundle"] for one in ranked), *suggested["suggestions"]]
         assert not [one["reason"] for one in reasons if re.search(r"\d", one["reason"])]
 
-    def check_bulk_files(self, barred, offers):
+    def check_bulk_files(self, barred, offers, on_sale):
         review, exported = Review.open(self.folder), self.owner.get("/export/shopify")
         assert not {row[3] for part in for_products(review).parts for row in part} & barred
-        assert exported.is_success == bool(offers)
+        rows = csv.DictReader(io.StringIO(exported.text)) if exported.is_success else ()
+        fixed = {
+            (s["name"], s["price"]["suggested"]) for s in on_sale.values() if s["shape"] == "fixed"
+        }
+        assert fixed <= {(row["Title"], float(row["Variant Price"])) for row in rows} <= offers
         if offers:
-            rows = csv.DictReader(io.StringIO(exported.text))
-            assert {(row["Title"], float(row["Variant Price"])) for row in rows} == offers
             (campaign,) = for_customers(review, ["c1", "stranger"], k=50).parts
             assert {(row[4], row[6]) for row in campaign} == offers
 

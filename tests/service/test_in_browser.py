@@ -211,3 +211,21 @@ def test_unclear_columns_are_asked_about_and_the_answer_is_remembered(start, vis
     button(page, "Find bundles").click()
     expect(page.get_by_role("heading", name="Review bundles")).to_be_visible()
     assert "order=Bb" in client.get("/upload").text
+
+
+def test_a_set_becomes_a_deal_in_the_editor_and_a_cart_is_told_of_it(live, start, visit):
+    _, client = start(live.folder)
+    page = visit(client.base_url)
+    tea, editor = page.locator(f"#{TEA_ID}"), page.locator("dialog")
+    button(tea, "Edit").click()
+    editor.get_by_label("Add it as").select_option(label="a choice beside Regency Sugar Bowl")
+    editor.get_by_label("Add any product").fill("tray")
+    button(editor.locator(".matches"), "Regency Tea Tray").click()
+    editor.get_by_label("What these products are called").fill("Extra")
+    editor.get_by_label("Your own price").fill("15%")
+    button(editor, "Done").click()
+    expect(tea).to_contain_text(re.compile("any Extra.*Tea Tray.*15% off", re.S))
+    button(tea, "Approve").click()
+    expect(tea).to_contain_text("Undo approval")
+    page.goto(f"{client.base_url}/cart?item=pot&item=jug")
+    expect(page.locator("#trying")).to_contain_text(re.compile("Add any Extra .* save 4.50"))

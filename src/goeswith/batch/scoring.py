@@ -7,26 +7,34 @@ import numpy as np
 
 from goeswith.batch.table import Rows, Table
 from goeswith.bundler import arguments
-from goeswith.completion import BlendedCompleter
-from goeswith.data import Indices, InputError
-from goeswith.ranking import BlendedRanker
+from goeswith.completion import BlendedCompleter, Suggestion
+from goeswith.data import Indices, InputError, options_in
+from goeswith.ranking import BlendedRanker, Recommendation
 from goeswith.review import Review
 from goeswith.workers import in_runs, map_parts
 
 PRODUCTS_A_PART = 1000
 CUSTOMERS_A_PART = 5000
 
-# For each one asked about, the ids offered, their scores, and the owner's and shoppers' reasons.
-_Offers = list[list[tuple[str, float, str, str]]]
+# An id that is offered, its score, and the reasons for the owner and for shoppers.
+_Offer = tuple[str, float, str, str]
+_Offers = list[list[_Offer]]
 
 
 def for_products(review: Review, k: int = 10) -> Table:
     """Up to k suggestions for each product on sale."""
     model, k = review.model, arguments.count("k", k)
     catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.policy.on_sale)
-    barred = {item: model.policy.barred([item]) for s in model.policy.settled for item in s}
+    barred = {
+        item: model.policy.barred([item]) for s in model.policy.settled for item in options_in(s)
+    }
     spare = max(map(len, barred.values()), default=0)
     titles = dict(zip(catalogue.ids, catalogue.titles, strict=True))
+
+    def final(item: str, offered: list[_Offer]) -> list[_Offer]:
+        if model.next_steps([item]):
+            return [_offer(one.item, one) for one in model.complete([item], k)]
+        return [offer for offer in offered if offer[0] not in barred.get(item, ())][:k]
 
     def rows() -> Iterator[Rows]:
         parts = list(in_runs(on_sale.tolist(), PRODUCTS_A_PART))
@@ -35,9 +43,7 @@ def for_products(review: Review, k: int = 10) -> Table:
             yield [
                 (item, titles[item], rank, other, titles[other], *why)
                 for item, offered in zip(catalogue.ids.texts(part), offers, strict=True)
-                for rank, (other, *why) in enumerate(
-                    [offer for offer in offered if offer[0] not in barred.get(item, ())][:k], 1
-                )
+                for rank, (other, *why) in enumerate(final(item, offered), 1)
             ]
 
     about = {"item": str, "title": str, "rank": int}
@@ -57,11 +63,20 @@ def for_customers(
     if not len(candidates):
         raise InputError(f"There is no {'approved ' * approved_only}bundle on sale to offer.")
 
+    currency = model.shop.catalogue.currency
+
     @cache
-    def details(id_: str) -> tuple[str, str, str, float | None]:
+    def details(id_: str) -> tuple[str, str, str, float | None, str, str]:
         entry = model[id_]
         price = entry.price.suggested if entry.price else None
-        return entry.id, entry.name, " | ".join(entry.items), price
+        return (
+            entry.id,
+            entry.name,
+            " | ".join(entry.items),
+            price,
+            entry.contents,
+            entry.offer(currency),
+        )
 
     def rows() -> Iterator[Rows]:
         ids = list(in_runs(customers, CUSTOMERS_A_PART))
@@ -69,31 +84,39 @@ def for_customers(
         scored = map_parts(_recommend, numbers, model.ranker, k, candidates)
         for part in zip(ids, numbers, scored, strict=True):
             yield [
-                (customer, number is not None, rank, *details(bundle), score, why[approved_only])
+                (
+                    customer,
+                    number is not None,
+                    rank,
+                    *details(bundle)[:4],
+                    score,
+                    why[approved_only],
+                    *details(bundle)[4:],
+                )
                 for customer, number, offered in zip(*part, strict=True)
                 for rank, (bundle, score, *why) in enumerate(offered, 1)
             ]
 
     about = {"customer": str, "known": bool, "rank": int}
     offer = {"bundle": str, "name": str, "items": str, "price": float}
-    return Table(about | offer | {"score": float, "reason": str}, rows())
+    return Table(
+        about | offer | {"score": float, "reason": str, "contents": str, "offer": str}, rows()
+    )
 
 
 def _suggest(
     items: Sequence[int], completer: BlendedCompleter, k: int, candidates: Indices
 ) -> _Offers:
     found = completer.suggest_each(np.array(items), k, candidates)
-    return [
-        [(one.item, round(one.score, 4), one.reason, one.shopper_reason) for one in each]
-        for each in found
-    ]
+    return [[_offer(one.item, one) for one in each] for each in found]
 
 
 def _recommend(
     customers: Sequence[int | None], ranker: BlendedRanker, k: int, candidates: Indices
 ) -> _Offers:
     ranked = ranker.recommend_each(customers, k, candidates)
-    return [
-        [(one.bundle.id, round(one.score, 4), one.reason, one.shopper_reason) for one in each]
-        for each in ranked
-    ]
+    return [[_offer(one.bundle.id, one) for one in each] for each in ranked]
+
+
+def _offer(id_: str, one: Suggestion | Recommendation) -> _Offer:
+    return id_, round(one.score, 4), one.reason, one.shopper_reason

@@ -6,13 +6,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from goeswith.data import Indices, InputError, Vocabulary
+from goeswith.data import Indices, InputError, Slot, Vocabulary, as_slots
 
 MAX_CART = 1000
 MAX_TOP = 10_000
 MAX_INTENT = 1000
 
 Ids: TypeAlias = Iterable[str | int] | str
+Sets: TypeAlias = Ids | Iterable[Slot[str]]
 
 
 def texts(ids: Ids | None) -> list[str]:
@@ -33,10 +34,20 @@ def cart(ids: Ids | None, vocabulary: Vocabulary, at_least: int = 0) -> Indices:
     return items
 
 
-def known_sets(sets: Iterable[Ids], vocabulary: Vocabulary) -> list[list[int]]:
-    """Each set without the products that the shop no longer has."""
+def known_slots(
+    bundles: Iterable[Sets], vocabulary: Vocabulary, whole: bool = False
+) -> list[tuple[Slot[int], ...]]:
+    """Each bundle without what the shop no longer has; if `whole`, only those that can spare it."""
+
+    def known(ids: Ids) -> Iterable[int]:
+        return dict.fromkeys(vocabulary.numbers(i for i in texts(ids) if i in vocabulary).tolist())
+
+    given = (as_slots([bundle] if isinstance(bundle, str) else bundle) for bundle in bundles)
+    left = ([slot.converted(known) for slot in slots] for slots in given)
     return [
-        numbers([i for i in texts(ids) if i in vocabulary], vocabulary).tolist() for ids in sets
+        tuple(slot for slot in slots if len(slot.items) >= slot.pick)
+        for slots in left
+        if not whole or all(len(slot.items) >= slot.pick for slot in slots)
     ]
 
 

@@ -1,20 +1,27 @@
 """A run's proposals as they stand now, under the policy."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
-from goeswith.data import Bundle, Indices, UnknownIdError
+from goeswith.data import Bundle, Indices, UnknownIdError, as_slots, filling, is_plain, options_in
 from goeswith.policy import Decision, Entry, Policy, Proposals, Status
+from goeswith.policy.layouts import Layout, contents
 
 # Supplied sets larger than this are lists rather than bundles, and get no name or evidence.
 LARGEST_DESCRIBED = 12
 
-# For some products' ids: their bundle, and whether orders back it.
-Describe = Callable[[frozenset[str]], tuple[Bundle, bool]]
+# For some slots: their bundle, and whether orders back it.
+Describe = Callable[[Layout], tuple[Bundle, bool]]
+
+
+def free_id(id_: str, taken: Container[str]) -> str:
+    ids = chain([id_], (f"{id_}-{number}" for number in count(2)))
+    return next(option for option in ids if option not in taken)
 
 
 class BundleList:
@@ -50,34 +57,47 @@ class BundleList:
             self._supplied[id_] = self._in_full(id_)
         return self._supplied[id_]
 
-    def with_products(self, items: Iterable[str]) -> Entry | None:
-        """The bundle on the list that has just these products."""
-        return self._by_products.get(frozenset(items))
+    def with_contents(self, bundle: Iterable[Any]) -> Entry | None:
+        """The bundle on the list that has just these slots, or just these products."""
+        return self._by_contents.get(contents(bundle))
 
-    def entry_for(self, items: Sequence[str]) -> Entry:
-        """Any set of products: as the list has it, or else as a new bundle."""
-        if listed := self.with_products(items):
+    def entry_for(self, bundle: Sequence[Any]) -> Entry:
+        """Any slots or set of products: as the list has it, or else as a new bundle."""
+        if listed := self.with_contents(bundle):
             return listed
-        entry = self.described(items)
+        entry = self.described(bundle)
         # An edited bundle keeps its id, which may be the one that these products would get.
-        ids = chain([entry.id], (f"{entry.id}-{number}" for number in count(2)))
-        return replace(entry, id=next(id_ for id_ in ids if id_ not in self._decisions))
+        return replace(entry, id=free_id(entry.id, self))
 
-    def described(self, items: Sequence[str]) -> Entry:
-        """Any set of products in the order given, as if it were on no list."""
-        bundle, backed = self._describe(self._policy.own_ids(items))
-        return self._policy.entry(replace(bundle, items=tuple(items)), idea=not backed)
+    def described(self, bundle: Sequence[Any]) -> Entry:
+        """Any slots or set of products, in the order given, as if they were on no list."""
+        slots = self._policy.today(as_slots(bundle))
+        plain = is_plain(slots)
+        found, backed = self._describe(contents(slots) if plain else slots)
+        found = replace(found, items=options_in(slots)) if plain else found
+        return self._policy.entry(found, idea=not backed)
 
-    def kept_within(self, cart: Collection[str]) -> list[Entry]:
-        """The owner's bundles that a cart holds whole: approved, then larger, ones first."""
-        held = (entry for entry in self._kept_on_offer if all(i in cart for i in entry.items))
-        return sorted(held, key=lambda entry: (entry.status != "approved", -len(entry.items)))
+    def touching(self, cart: Iterable[str]) -> list[Entry]:
+        """The bundles on offer that have an option in the cart: approved, then edited, first."""
+        places = {place for item in cart for place in self._offered_with.get(item, ())}
+        entries = (self.offered[place] for place in sorted(places))
+        return sorted(entries, key=lambda entry: (entry.status != "approved", not entry.kept))
+
+    def within(self, cart: Collection[str]) -> list[Entry]:
+        """The bundles on offer that a cart fills. A mere proposal takes only what is left."""
+        found, left = [], set(cart)
+        for entry in self.touching(cart):
+            free = cart if entry.kept else left
+            if not any(slot.lacking(free) for slot in entry.slots):
+                found.append(self._policy.filled(entry, filling(entry.slots, free, entry.items)))
+                left -= set(found[-1].items)
+        return found
 
     def may_invent(self, items: Collection[str]) -> bool:
         """Whether goeswith may come up with this set of its own accord."""
-        if listed := self.with_products(items):
+        if listed := self.with_contents(items):
             return listed.status != "rejected" and not listed.unavailable
-        return not self._policy.refused_in(items) and frozenset(items) not in self._replaced
+        return not self._policy.refused_in(items) and contents(items) not in self._replaced
 
     def rankable(self, among: Iterable[str] | None = None) -> Indices:
         """Positions in the shop's supplied bundles or, if it has none, in `offered`."""
@@ -105,38 +125,42 @@ class BundleList:
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
+        policy = self._policy
         listed = {entry.id: entry for entry in (*self.proposals.bundles, *self.proposals.ideas)}
         decided = {
             id_: self._decided(id_, made, listed.get(id_))
             for id_, made in self._decisions.items()
             # A decision that was taken back stays in sight until the next run.
-            if id_ in listed
-            or made.kept
-            or made.status == "rejected"
-            or made.revision > self.proposals.revision
+            if made.kept or made.status == "rejected" or made.revision > self.proposals.revision
         }
-        taken = {frozenset(entry.items) for entry in decided.values() if entry.kept}
+        taken = {contents(entry.slots) for entry in decided.values() if entry.kept}
         entries = {}
         for id_ in dict.fromkeys([*listed, *decided]):
-            entry = decided.get(id_) or self._policy.entry(listed[id_], listed[id_].idea)
-            undecided = entry.status == "proposed" and not entry.kept
-            if not undecided or (frozenset(entry.items) not in taken and self._policy.lists(entry)):
+            entry = decided.get(id_) or policy.entry(listed[id_], listed[id_].idea)
+            if entry.kept or entry.status == "rejected":
                 entries[id_] = entry
+            elif contents(entry.slots) not in taken and (allowed := policy.listed(entry)):
+                revision = self._decisions[id_].revision if id_ in self._decisions else 0
+                entries[id_] = replace(allowed, revision=revision) if revision else allowed
         return entries
 
     @cached_property
-    def _by_products(self) -> dict[frozenset[str], Entry]:
+    def _by_contents(self) -> dict[Layout, Entry]:
         by_standing = sorted(self._entries.values(), key=lambda entry: entry.kept)
-        return {frozenset(entry.items): entry for entry in by_standing}
+        return {contents(entry.slots): entry for entry in by_standing}
 
     @cached_property
-    def _kept_on_offer(self) -> list[Entry]:
-        return [entry for entry in self.offered if entry.kept] if self._decisions else []
+    def _offered_with(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, entry in enumerate(self.offered):
+            for item in entry.options:
+                places.setdefault(item, []).append(place)
+        return places
 
     @cached_property
-    def _replaced(self) -> set[frozenset[str]]:
-        """The sets that the owner has edited into others."""
-        return {self._policy.sets_of(made)[0] for made in self._decisions.values() if made.kept}
+    def _replaced(self) -> set[Layout]:
+        """What the owner has edited into something else."""
+        return {self._policy.contents_of(made)[0] for made in self._decisions.values() if made.kept}
 
     @cached_property
     def _rankable(self) -> Indices:
@@ -153,14 +177,20 @@ class BundleList:
     def _decided(self, id_: str, decision: Decision, listed: Entry | None = None) -> Entry:
         """The bundle as the owner left it, with today's evidence, which `listed` may hold."""
         chosen, policy = decision.current, self._policy
-        titles: dict[str, str] = chosen["products"]
-        if listed and frozenset(listed.items) == policy.own_ids(titles):
-            entry = policy.entry(listed, listed.idea, titles)
-        elif all(item in self._shop.catalogue.ids for item in titles):
-            entry = self.described(tuple(titles))
+        titles, slots = chosen["products"], policy.today(decision.slots)
+        layout, ids = () if is_plain(slots) else slots, self._shop.catalogue.ids
+        # A deal goes on without an option that has left the shop.
+        left = [slot.converted(lambda items: (i for i in items if i in ids)) for slot in slots]
+        if listed and contents(policy.today(listed.slots)) == contents(slots):
+            entry = policy.entry(replace(listed, layout=layout), listed.idea, titles)
+        elif all(len(slot.items) >= slot.pick for slot in left):
+            entry = self.described(left)
+            if tuple(left) != slots:
+                entry = policy.entry(replace(entry, layout=layout), entry.idea, titles)
             entry = replace(entry, id=id_, idea=entry.idea and chosen["idea"])
         else:
-            entry = policy.entry(Bundle(id_, tuple(titles), kind=chosen["kind"]), titles=titles)
+            bundle = Bundle(id_, filling(slots), kind=chosen["kind"], layout=layout)
+            entry = policy.entry(bundle, titles=titles)
         return policy.decided(entry, decision)
 
     def _in_full(self, id_: str) -> Entry:

@@ -11,10 +11,12 @@ import numpy as np
 
 from goeswith import discovery, store
 from goeswith.bundler import arguments, saving
-from goeswith.bundler.arguments import Ids
+from goeswith.bundler.arguments import Ids, Sets
 from goeswith.bundler.backtest import Backtest, backtest
-from goeswith.bundler.bundle_list import BundleList
+from goeswith.bundler.bundle_list import BundleList, free_id
 from goeswith.bundler.describing import describe_all
+from goeswith.bundler.next_steps import NextStep, next_steps, ranked_first, with_steps
+from goeswith.bundler.notebook import Bundles
 from goeswith.bundler.saving import Origin
 from goeswith.bundler.tasks import Tasks
 from goeswith.completion import BlendedCompleter, Suggestion
@@ -27,12 +29,14 @@ from goeswith.data import (
     Shop,
     State,
     UnknownIdError,
+    is_plain,
 )
 from goeswith.detection import BundleDetector
 from goeswith.discovery import Rules
 from goeswith.explanation import Explanation, IntentExplainer
 from goeswith.naming import Namer
 from goeswith.policy import Decisions, Entry, Policy, Proposals
+from goeswith.policy.layouts import Layout
 from goeswith.ranking import BlendedRanker, Recommendation
 from goeswith.signals import Signals
 from goeswith.text import Encoder, open_encoder
@@ -72,11 +76,11 @@ class Bundler:
         self,
         top: int = 50,
         rules: GivenRules = None,
-        kept: Iterable[Ids] = (),
-        rejected: Iterable[Ids] = (),
+        kept: Iterable[Sets] = (),
+        rejected: Iterable[Sets] = (),
         *,
-        incumbents: Iterable[Ids] = (),
-    ) -> list[Entry]:
+        incumbents: Iterable[Sets] = (),
+    ) -> Bundles:
         """The owner's own bundles, and up to `top` more that orders back. `rank` uses them.
 
         `rules` hold from now on. Nothing much like a `kept` or `rejected` set of product ids is
@@ -85,11 +89,7 @@ class Bundler:
         top = arguments.count("top", top, arguments.MAX_TOP)
         self._follow(self._policy_with(rules))
         scope, shortlist = self._search_space(None, kept, rejected)
-        ids = self.shop.catalogue.ids
-        whole = (
-            items for items in map(arguments.texts, incumbents) if all(i in ids for i in items)
-        )
-        standing = [arguments.numbers(items, ids) for items in whole]
+        standing = arguments.known_slots(incumbents, self.shop.catalogue.ids, whole=True)
         sets = discovery.search(
             scope,
             self.signals.types,
@@ -100,6 +100,13 @@ class Bundler:
         )
         own = [entry for entry in self.listing.entries() if entry.kept]
         found = describe_all(sets, self._tasks, self.namer, [entry.name for entry in own])
+        # Two deals with like labels would have one id.
+        taken = {
+            entry.id for entry in self.listing.entries() if entry.kept or entry.status == "rejected"
+        }
+        for at, bundle in enumerate(found):
+            found[at] = replace(bundle, id=free_id(bundle.id, taken))
+            taken.add(found[at].id)
         self._proposals = replace(
             self.listing.proposals,
             bundles=[*own, *map(self.policy.entry, found)],
@@ -108,15 +115,15 @@ class Bundler:
             revision=self.policy.decisions.revision,
         )
         self._follow(self.policy)
-        return list(self.listing.now().bundles)
+        return Bundles(self.listing.now().bundles)
 
     def ideas(
         self,
         top: int = 20,
         rules: GivenRules = None,
-        kept: Iterable[Ids] = (),
-        rejected: Iterable[Ids] = (),
-    ) -> list[Entry]:
+        kept: Iterable[Sets] = (),
+        rejected: Iterable[Sets] = (),
+    ) -> Bundles:
         """Bundles that titles suggest, without enough orders behind them."""
         top = arguments.count("top", top, arguments.MAX_TOP)
         scope, shortlist = self._search_space(rules, kept, rejected)
@@ -125,26 +132,27 @@ class Bundler:
         )
         taken = [entry.name for entry in self.listing.now().bundles]
         found = describe_all(sets, self._tasks, self.namer, taken)
-        return [self.policy.entry(bundle, idea=True) for bundle in found]
+        return Bundles(self.policy.entry(bundle, idea=True) for bundle in found)
 
     def backtest(self, top: int = 50, rules: GivenRules = None) -> Backtest | None:
         """Make a list from the first 80% of orders and judge it on the rest, if they are dated."""
         scope, _ = self._search_space(rules, (), ())
         return backtest(self._tasks, scope, arguments.count("top", top, arguments.MAX_TOP))
 
-    def detect(self, items: Ids) -> list[Entry]:
-        """The bundles within one cart or session: the owner's own, then the likeliest others."""
-        cart, ids, policy = self._cart(items), self.shop.catalogue.ids, self.policy
-        own = self.listing.kept_within(set(ids.texts(cart)))
+    def detect(self, items: Ids) -> Bundles:
+        """The bundles within one cart or session: those on the list, then the likeliest others."""
+        cart, ids, policy = self._permitted(items), self.shop.catalogue.ids, self.policy
+        own = self.listing.within(cart)
         found = [replace(entry, confidence=1.0) for entry in own]
         if not policy.for_shoppers:
-            rest = np.setdiff1d(cart, ids.numbers(item for entry in own for item in entry.items))
+            # The rest of a deal's options in the cart would only make the same deal again.
+            rest = self._cart(cart - {item for entry in own for item in entry.options})
             found += [
                 replace(self.listing.entry_for(members), confidence=one.confidence)
-                for one in self.detector.detect(rest[policy.permitted[rest]])
+                for one in self.detector.detect(rest)
                 if self.listing.may_invent(members := ids.texts(one.items))
             ]
-        return list(map(policy.shown, found))
+        return Bundles(map(policy.shown, found))
 
     def complete(
         self, items: Ids, k: int = 10, candidates: Ids | None = None, intent: str | None = None
@@ -155,7 +163,20 @@ class Bundler:
         among = None if candidates is None else arguments.numbers(candidates, ids)
         allowed = self.policy.products_for(query.items, among)
         found = self.completer.suggest(query, arguments.count("k", k), allowed)
+        cart = ids.texts(query.items)
+        if not query.intent and (steps := self.next_steps(cart)):
+            options = ids.numbers(item for step in steps for item in step.add)
+            fit = ids.texts(options[np.isin(options, allowed)])
+            found = with_steps(found, cart, steps, fit, self.policy)[:k]
         return list(map(self.policy.worded, found))
+
+    def next_steps(self, items: Ids) -> list[NextStep]:
+        """The approved bundles that a cart is one product short of, with what each would save."""
+        if not self.policy.decisions.bundles:
+            return []
+        cart = self._permitted(items)
+        approved = (entry for entry in self.listing.touching(cart) if entry.status == "approved")
+        return next_steps(cart, approved, self.policy)
 
     def grow(self, items: Ids = (), size: int = 4, intent: str | None = None) -> Entry:
         """A full, varied bundle from some products, an intent, or both."""
@@ -186,13 +207,20 @@ class Bundler:
     ) -> list[Recommendation]:
         """The shop's supplied bundles, or else those on offer, for a customer or a cart."""
         known = None if customer is None else self.shop.customers.find(str(customer))
-        ranked = self.ranker.recommend(
-            Query(items=self._cart(items), customer=known),
-            arguments.count("k", k),
-            self.listing.rankable(None if candidates is None else arguments.texts(candidates)),
-            unknown_customer=customer is not None and known is None,
-        )
-        return [self.policy.worded(replace(one, bundle=self[one.bundle.id])) for one in ranked]
+        query, k = Query(items=self._cart(items), customer=known), arguments.count("k", k)
+        among = self.listing.rankable(None if candidates is None else arguments.texts(candidates))
+        unknown = customer is not None and known is None
+        ranked = self.ranker.recommend(query, k, among, unknown_customer=unknown)
+        ranked = [replace(one, bundle=self[one.bundle.id]) for one in ranked]
+        if len(query.items) and not self.shop.bundles:
+            # The ranker knows a deal by its usual products alone, and nothing of approval.
+            cart = self._permitted(self.shop.catalogue.ids.texts(query.items))
+            wanted = {self.listing.offered[place].id for place in among.tolist()}
+            near = (e for e in self.listing.touching(cart) if e.status == "approved" or e.layout)
+            ranked = ranked_first(
+                ranked, next_steps(cart, (e for e in near if e.id in wanted), self.policy)
+            )
+        return list(map(self.policy.worded, ranked[:k]))
 
     def explain(self, items: Ids) -> Explanation:
         numbers = self._cart(items, at_least=1)
@@ -217,6 +245,10 @@ class Bundler:
         if self.policy.for_shoppers and not self.listing.offers(id_):
             raise UnknownIdError("bundle", [id_])
         return self.policy.shown(self.listing[id_])
+
+    def as_chosen(self, bundle: Bundle) -> Entry:
+        """The list's entry for a bundle, with that bundle's way of filling its slots."""
+        return self.policy.shown(self.policy.filled(self[bundle.id], bundle.items))
 
     def for_shoppers(self) -> Self:
         """A copy that answers with approved bundles only, in words that are fit for shoppers."""
@@ -344,29 +376,36 @@ class Bundler:
     def _cart(self, items: Ids | None, at_least: int = 0) -> Indices:
         return arguments.cart(items, self.shop.catalogue.ids, at_least)
 
+    def _permitted(self, items: Ids | None) -> set[str]:
+        cart = self._cart(items)
+        return set(self.shop.catalogue.ids.texts(cart[self.policy.permitted[cart]]))
+
     def _own(self, items: Indices) -> Entry | None:
         """The owner's bundle of just these products, if the reader may see it."""
         if not self.policy.decisions.bundles:
             return None
-        entry = self.listing.with_products(self.shop.catalogue.ids.texts(items))
+        entry = self.listing.with_contents(self.shop.catalogue.ids.texts(items))
         seen = entry and entry.kept and (self.policy.offers(entry) or not self.policy.for_shoppers)
         return self.policy.shown(entry) if entry and seen else None
 
     def _search_space(
-        self, rules: GivenRules, kept: Iterable[Ids], rejected: Iterable[Ids]
+        self, rules: GivenRules, kept: Iterable[Sets], rejected: Iterable[Sets]
     ) -> tuple[discovery.Scope, discovery.Shortlist]:
         policy = self._policy_with(rules)
-        own = (e.items for e in self.listing.entries() if e.kept and not e.unavailable)
+        own = (e.slots for e in self.listing.entries() if e.kept and not e.unavailable)
         sets = [*own, *kept], [*policy.settled, *rejected]
         return (
             discovery.Scope.of(policy.rules, policy.catalogue, self.signals.orders),
-            discovery.Shortlist(*(arguments.known_sets(s, policy.catalogue.ids) for s in sets)),
+            discovery.Shortlist(*(arguments.known_slots(s, policy.catalogue.ids) for s in sets)),
         )
 
 
-def _describe(tasks: Tasks, namer: Namer | None, ids: frozenset[str]) -> tuple[Bundle, bool]:
-    items = arguments.numbers(ids, tasks.signals.shop.catalogue.ids)
-    return describe_all([items], tasks, namer or tasks.namer)[0], tasks.ledger.backs(items)
+def _describe(tasks: Tasks, namer: Namer | None, slots: Layout) -> tuple[Bundle, bool]:
+    ids = tasks.signals.shop.catalogue.ids
+    numbered = [slot.converted(lambda items: ids.numbers(items).tolist()) for slot in slots]
+    if is_plain(slots):  # so that a name never depends on the order of the products
+        numbered.sort(key=lambda slot: slot.items)
+    return describe_all([numbered], tasks, namer or tasks.namer)[0], tasks.ledger.backs(numbered)
 
 
 def load(

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from goeswith import discovery
+from goeswith.bundler.arguments import known_slots
+from goeswith.data import Slot
 from goeswith.policy import Entry, Policy, Proposals, Trend
 from goeswith.signals import Signals
 
@@ -18,29 +20,39 @@ def marked(
     decided, entries = policy.decisions.bundles, [*new.bundles, *new.ideas]
     earlier = [policy.entry(entry, entry.idea) for entry in (*previous.bundles, *previous.ideas)]
     by_id = {entry.id: entry for entry in earlier}
+    taken = {*decided, *(entry.id for entry in entries)}
     by_name = {entry.name: entry for entry in earlier}
     by_product: dict[str, list[Entry]] = {}
     for entry in earlier:
-        for item in entry.items:
+        for item in entry.options:
             by_product.setdefault(item, []).append(entry)
 
     def forerunner(entry: Entry) -> Entry | None:
         """To the owner, a bundle with a product more or less is the same one."""
-        sharing = (other for item in entry.items for other in by_product.get(item, ()))
-        alike = (other for other in sharing if discovery.resembles(entry.items, other.items))
+        sharing = (other for item in entry.options for other in by_product.get(item, ()))
+        alike = (other for other in sharing if discovery.resembles(entry.slots, other.slots))
         return by_id.get(entry.id) or next(alike, None) or by_name.get(entry.name)
 
     def with_trend(entry: Entry, before: Entry | None) -> Entry:
         trend: Trend | None = None
+        gone = "gone" in entry.causes.values() and bool(entry.unavailable)
         if before is None and entry.id not in decided:
             trend = "new"
-        elif "gone" not in entry.causes.values() and _fading(
-            policy.signals, entry, before, previous.orders
-        ):
+        elif not gone and _fading(policy.signals, entry, before, previous.orders):
             trend = "fading"
-        if before and before.items == entry.items and "gone" not in entry.causes.values():
-            items = policy.catalogue.ids.numbers(entry.items)
-            entry = replace(entry, evidence=ledger.evidence(items, before.evidence.chosen_at))
+        if before and _same(entry, before) and not gone:
+            slots = _numbered(entry, policy.signals)
+            entry = replace(entry, evidence=ledger.evidence(slots, before.evidence.chosen_at))
+        if (
+            before
+            and entry.layout
+            and before.layout
+            and taken.isdisjoint([before.id])
+            and not entry.kept
+        ):
+            # A deal keeps its id when its slots' labels change too.
+            entry = replace(entry, id=before.id)
+            taken.add(before.id)
         return replace(entry, trend=trend)
 
     was = {entry.id: forerunner(entry) for entry in entries}
@@ -57,14 +69,23 @@ def marked(
     )
 
 
+def _same(entry: Entry, before: Entry) -> bool:
+    """Whether it is the same offer, as a deal is although its options change."""
+    return before.shape == entry.shape and (bool(entry.layout) or before.items == entry.items)
+
+
+def _numbered(entry: Entry, signals: Signals) -> tuple[Slot[int], ...]:
+    return known_slots([entry.slots], signals.shop.catalogue.ids)[0]
+
+
 def _fading(signals: Signals, entry: Entry, before: Entry | None, orders_before: int) -> bool:
     """Compare the latest orders with earlier ones: those of this export, or of the previous one."""
     orders = signals.shop.orders
-    rows = signals.orders.holding(signals.shop.catalogue.ids.numbers(entry.items))
+    rows = signals.orders.holding(_numbered(entry, signals))
     split = 0 if orders.times is None else int(len(orders) * (1 - RECENT_SHARE))
     earlier = int(rows.searchsorted(split))
     usual = earlier / max(split, 1)
-    if before and before.items == entry.items:
+    if before and _same(entry, before):
         if not len(rows) and (before.trend == "fading" or before.evidence.orders > 0):
             return not before.idea or before.trend == "fading"
         usual = max(usual, before.evidence.orders / max(orders_before, 1))

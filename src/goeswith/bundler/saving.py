@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goeswith import store
-from goeswith.data import Bundle, Shop, State
+from goeswith.data import Bundle, Shop, State, options_in
 from goeswith.policy import DecisionLog, Decisions, Entry, Policy, Proposals, agreed
 from goeswith.pricing import Terms
 from goeswith.signals import Signals
@@ -62,7 +62,7 @@ class Origin:
         )
         for id_, decision in decisions.bundles.items():
             if decision.priced and "agreed" not in decision.values:
-                entry = run.entry(Bundle(id_, tuple(decision.current["products"])))
+                entry = run.entry(Bundle(id_, options_in(decision.slots)))
                 own = decision.current.get("price")
                 decision.values["agreed"] = agreed(entry, Terms(base=own) if own else None)
 

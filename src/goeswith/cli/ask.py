@@ -29,14 +29,18 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def detect(folder: Folder, items: Items, as_json: AsJson = False) -> None:
     """Find the bundles within a cart."""
     model = _open(folder)
-    bundles = model.detect(items)
+    bundles, steps = model.detect(items), model.next_steps(items)
     if as_json:
-        print_json({"bundles": [_fields(entry) for entry in bundles]})
-    elif bundles:
+        next_steps = [vars(step) | {"bundle": _fields(step.bundle)} for step in steps]
+        print_json({"bundles": [_fields(entry) for entry in bundles], "next_steps": next_steps})
+        return
+    if bundles:
         rows = [(b.name, b.intent, f"{b.confidence:.0%}", _members(b, model)) for b in bundles]
         print_table(["Bundle", "Intent", "Confidence", "Products"], rows)
     else:
         say("No bundle: these products do not seem to share an intent.")
+    for step in steps:
+        say(step.reason)
 
 
 @app.command()
@@ -74,7 +78,11 @@ def rank(
         note(f"The customer {customer!r} is unknown, so this ranking uses no history.")
     if as_json:
         print_json(
-            {"bundles": [vars(one) | {"bundle": _fields(model[one.bundle.id])} for one in ranked]}
+            {
+                "bundles": [
+                    vars(one) | {"bundle": _fields(model.as_chosen(one.bundle))} for one in ranked
+                ]
+            }
         )
     elif ranked:
         rows = [(r.bundle.name or r.bundle.id, _members(r.bundle, model), r.reason) for r in ranked]
@@ -121,7 +129,9 @@ def _open(folder: Path) -> "Bundler":
 
 
 def _fields(entry: "Entry") -> dict[str, object]:
-    return asdict(entry.bundle) | {"status": entry.status, "price": entry.to_json()["price"]}
+    fields = {name: value for name, value in asdict(entry.bundle).items() if name != "layout"}
+    shared = entry.to_json()
+    return fields | {name: shared[name] for name in ("shape", "slots", "status", "price")}
 
 
 def _title(item: str, model: "Bundler") -> str:

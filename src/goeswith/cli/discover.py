@@ -112,8 +112,8 @@ def _print_entries(heading: str, entries: Sequence["Entry"], room: int) -> None:
             entry.name,
             entry.kind,
             f"{entry.evidence.orders:,}",
-            f"{entry.price.suggested:,.2f}" if entry.price else "-",
-            " + ".join(product.title for product in entry.products),
+            entry.offer() or "-",
+            entry.contents,
         )
         for number, entry in enumerate(entries[:room], 1)
     ]

@@ -30,7 +30,6 @@ def list_bundles(
 ) -> None:
     """Show a result's bundles and ideas, with what was decided about each."""
     from goeswith.review import Review
-    from goeswith.web.pages import money
 
     review = Review.open(folder)
     entries = review.bundles(status) if status else review.bundles()
@@ -44,8 +43,8 @@ def list_bundles(
                 _standing(entry),
                 entry.name,
                 entry.evidence.orders,
-                money(entry.price.suggested, currency) if entry.price else "",
-                " + ".join(product.title for product in entry.products),
+                entry.offer(currency),
+                entry.contents,
             )
             for entry in entries
         ]

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from goeswith.data import Bundle, GoeswithError, Shop
+from goeswith.data import GoeswithError, Shop
 from goeswith.policy.entry import Entry, Status
+from goeswith.policy.layouts import Layout, restored
 from goeswith.pricing import Terms
 from goeswith.signals import Corrections
 
@@ -20,14 +21,15 @@ class ConflictError(GoeswithError):
 class Decision:
     """All that is recorded about one bundle.
 
-    "status", "products" (titles by id), "name", "intent" and "price" are the owner's choices, with
-    None for one they took back. "first" is the ids that the bundle was proposed with, "suggested"
-    holds what stands wherever they made no choice, and "agreed" is what they saw when they last
-    approved or priced it.
+    "status", "products" (titles by id) with their "slots", "name", "intent" and "price" are the
+    owner's choices, with None for one they took back. "first" is what the bundle was proposed with,
+    "suggested" holds what stands wherever they made no choice, and "agreed" is what they saw when
+    they last approved or priced it.
     """
 
     values: dict[str, Any] = field(default_factory=dict)
     revisions: dict[str, int] = field(default_factory=dict)
+    product_sets: list[tuple[str, ...]] = field(default_factory=list)  # all it has had, in turn
 
     @property
     def revision(self) -> int:
@@ -49,6 +51,10 @@ class Decision:
         return self.status == "approved" or bool(self.values.get("price"))
 
     @property
+    def slots(self) -> Layout:
+        return restored(self.current.get("slots") or self.current["products"])
+
+    @property
     def current(self) -> dict[str, Any]:
         chosen = {name: value for name, value in self.values.items() if value is not None}
         return self.values["suggested"] | chosen
@@ -61,11 +67,7 @@ def agreed(entry: Entry, terms: Terms | None = None) -> dict[str, Any]:
     """
     terms = terms or (entry.price.terms if entry.price else Terms(percent=0))
     parts = {item: product.price for item, product in entry.product_of.items()}
-    return {"terms": asdict(terms), "parts": parts, "size": size_of(entry)}
-
-
-def size_of(bundle: Bundle) -> int:
-    return sum(slot.pick * slot.quantity for slot in bundle.slots)
+    return {"terms": asdict(terms), "parts": parts, "size": entry.units}
 
 
 @dataclass(frozen=True)

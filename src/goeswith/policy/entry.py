@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, fields, replace
-from math import isfinite
 from typing import Any, Literal, TypeAlias
 
-from goeswith.data import Bundle, Catalogue, Evidence, Slot, filling, is_plain
-from goeswith.pricing import Price
+from goeswith.data import Bundle, Evidence, Slot, filling, is_plain
+from goeswith.pricing import Price, Tier
 from goeswith.store import record
+from goeswith.web.money import money
 
 Status: TypeAlias = Literal["proposed", "approved", "rejected"]
 Trend: TypeAlias = Literal["new", "fading"]
@@ -20,16 +20,11 @@ class Product:
     title: str  # the id, where the shop gave no title
     price: float | None = None
     variants: tuple[str, ...] = ()
+    type: str = ""  # given where there is no title
 
-
-def product(catalogue: Catalogue, id_: str) -> Product:
-    """A product under its own id, which for a variant is its parent's."""
-    (number,) = catalogue.ids.numbers([id_])
-    id_, price = catalogue.ids[number], float(catalogue.prices[number])
-    variants = tuple(catalogue.variants.get(id_, ()))
-    return Product(
-        id_, catalogue.label(number), round(price, 2) if isfinite(price) else None, variants
-    )
+    @property
+    def name(self) -> str:
+        return f"{self.type} ({self.id})" if self.type else self.title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +50,10 @@ class Entry(Bundle):
         return tuple(self.product_of[item] for item in self.items)
 
     @property
+    def units(self) -> int:
+        return sum(slot.pick * slot.quantity for slot in self.slots)
+
+    @property
     def contents(self) -> str:
         """In words: "Teapot + Milk Jug", "Any Curry + any Naan"."""
         words = " + ".join(map(self.words_for, self.slots))
@@ -62,11 +61,29 @@ class Entry(Bundle):
 
     def words_for(self, slot: Slot[str]) -> str:
         if len(slot.items) == 1:
-            return (
-                f"{slot.quantity} × " * (slot.quantity > 1) + self.product_of[slot.items[0]].title
-            )
+            return f"{slot.quantity} × " * (slot.quantity > 1) + self.product_of[slot.items[0]].name
         each = f" ({slot.quantity} of each)" * (slot.quantity > 1)
         return f"any {f'{slot.pick} × ' * (slot.pick > 1)}{slot.label}{each}"
+
+    def offer(self, currency: str = "") -> str:
+        """Its price in words: "12.95", "10% off", "3 for 9.99, 6 for 18.99"."""
+        if not (price := self.price):
+            return ""
+        first = self.slots[0]
+        tiers = (Tier(first.pick, price.base, price.percent), *price.tiers)
+        if self.shape != "pick":
+            return f"{price.percent:g}% off" if price.base is None else money(price.base, currency)
+        return ", ".join(
+            f"{tier.percent:g}% off {tier.count * first.quantity}"
+            if tier.price is None
+            else f"{tier.count * first.quantity} for {money(tier.price, currency)}"
+            for tier in tiers
+        )
+
+    def _repr_html_(self) -> str:
+        from goeswith.web.pages import environment
+
+        return environment("goeswith.policy").get_template("notebook.html").render(entry=self)
 
     @property
     def unavailable(self) -> tuple[str, ...]:
@@ -120,7 +137,10 @@ class Entry(Bundle):
 
         def products(items: tuple[str, ...]) -> list[dict[str, Any]]:
             known = (vars(self.product_of[item]) for item in items)
-            return [{name: value for name, value in one.items() if value != ()} for one in known]
+            return [
+                {name: value for name, value in one.items() if value not in ((), "")}
+                for one in known
+            ]
 
         entry = {field.name: getattr(self, field.name) for field in fields(self)}
         del entry["product_of"], entry["confidence"], entry["layout"]

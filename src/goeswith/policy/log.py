@@ -82,6 +82,9 @@ class DecisionLog:
         for bundle, name, value, revision in self._connection.execute(f"{latest} ORDER BY 4"):
             decision = bundles.setdefault(bundle, Decision())
             decision.values[name], decision.revisions[name] = json.loads(value), revision
+        edits = "SELECT bundle, value FROM changes WHERE field = 'products' ORDER BY revision"
+        for bundle, value in self._connection.execute(edits):
+            bundles[bundle].product_sets.append(tuple(json.loads(value)))
         settings = self._connection.execute("SELECT name, value FROM settings")
         return Decisions(
             bundles,

@@ -1,18 +1,32 @@
 """The one place that says what may be shown, to whom and at what price."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TypeVar
+from math import isfinite
+from typing import Any, TypeVar
 
 import numpy as np
 
 from goeswith import discovery, pricing
 from goeswith.completion import Suggestion
-from goeswith.data import Bundle, Catalogue, Evidence, Indices, InputError, Mask, filling
+from goeswith.data import (
+    Bundle,
+    Catalogue,
+    Evidence,
+    Indices,
+    InputError,
+    Mask,
+    Slot,
+    as_slots,
+    filling,
+    is_plain,
+    options_in,
+)
 from goeswith.discovery import Rules
-from goeswith.policy.decisions import Decision, Decisions, size_of
-from goeswith.policy.entry import Cause, Entry, Product, product
+from goeswith.policy.decisions import Decision, Decisions
+from goeswith.policy.entry import Cause, Entry, Product
+from goeswith.policy.layouts import Layout, contents, restored
 from goeswith.pricing import Price, Terms
 from goeswith.ranking import Recommendation
 from goeswith.signals import Signals
@@ -61,39 +75,54 @@ class Policy:
         return np.setdiff1d(allowed, self.catalogue.ids.numbers(barred)) if barred else allowed
 
     def barred(self, cart: Iterable[str]) -> set[str]:
-        """The products that would turn this cart into a rejected bundle."""
-        held = frozenset(cart)
-        larger = (other for other in self._rejected if len(other) == len(held) + 1)
-        return {item for other in larger if held < other for item in other - held} - self._gone
+        """The products that would turn this cart into a rejected set."""
+        held, ids = frozenset(cart), self.catalogue.ids
+        fixed = (set(options_in(slots)) for slots in self._rejected if is_plain(slots))
+        larger = (other for other in fixed if len(other) == len(held) + 1 and held < other)
+        return {item for other in larger for item in other - held if item in ids}
 
-    def refused_in(self, items: Collection[str]) -> set[str]:
-        """The products by which a set is much like rejected ones, and so not to be suggested."""
-        alike = (other for other in self._rejected if discovery.resembles(items, other))
-        return {item for other in alike for item in other if item in items}
+    def refused_in(self, bundle: Iterable[Any]) -> set[str]:
+        """The products by which a bundle is much like rejected ones, and so not to be suggested."""
+        slots = as_slots(bundle)
+        alike = (other for other in self._rejected if discovery.resembles(slots, other))
+        return {item for other in alike for item in options_in(other)} & set(options_in(slots))
 
     @cached_property
-    def settled(self) -> list[frozenset[str]]:
-        """The sets not to propose again. An edited bundle keeps the id of its first products."""
+    def settled(self) -> list[Layout]:
+        """What not to propose again. An edited bundle keeps the id of its first products."""
         made = (d for d in self.decisions.bundles.values() if d.kept or d.status == "rejected")
-        return [items for decision in made for items in self.sets_of(decision)]
+        return [slots for decision in made for slots in self.contents_of(decision)]
 
-    def sets_of(self, decision: Decision) -> tuple[frozenset[str], frozenset[str]]:
-        """The products that a bundle was first proposed with, and those that it has now."""
-        return self.own_ids(decision.values["first"]), self.own_ids(decision.current["products"])
+    def contents_of(self, decision: Decision) -> tuple[Layout, Layout]:
+        """What a bundle was first proposed with, and what it holds now."""
+        first, now = restored(decision.values["first"]), decision.slots
+        return contents(self.today(first)), contents(self.today(now))
 
-    def own_ids(self, items: Iterable[str]) -> frozenset[str]:
+    def today(self, slots: Iterable[Slot[str]]) -> Layout:
         """A variant, or a product whose id has changed, goes by today's id."""
-        return frozenset(map(self.own_id, items))
+        return tuple(s.converted(lambda ids: dict.fromkeys(map(self._own_id, ids))) for s in slots)
 
-    def own_id(self, item: str) -> str:
-        ids = self.catalogue.ids
-        return ids[ids.numbers([item])[0]] if item in ids else item
+    def product(self, id_: str) -> Product:
+        """A product under its own id, which for a variant is its parent's."""
+        catalogue = self.catalogue
+        (number,) = catalogue.ids.numbers([id_])
+        id_, price = catalogue.ids[number], float(catalogue.prices[number])
+        return Product(
+            id_,
+            catalogue.label(number),
+            round(price, 2) if isfinite(price) else None,
+            tuple(catalogue.variants.get(id_, ())),
+            "" if catalogue.titles[number] else self.signals.types.label(number),
+        )
 
-    def lists(self, entry: Entry) -> bool:
-        """Whether a proposal that nobody has decided on may stay on the list."""
-        if {"banned", "gone"} & set(entry.causes.values()) or self.refused_in(entry.items):
-            return False
-        return self.rules.fits(self.catalogue.ids.numbers(entry.items), self.catalogue)
+    def listed(self, entry: Entry) -> Entry | None:
+        """A proposal that nobody has decided on, as far as it may stay on the list."""
+        barred = {item for item, cause in entry.causes.items() if cause in ("banned", "gone")}
+        entry = self.at(entry.without(barred)) if barred else entry
+        if barred & entry.causes.keys() or self.refused_in(entry.slots):
+            return None
+        slots = [slot.converted(self.catalogue.ids.numbers) for slot in entry.slots]
+        return entry if self.rules.fits(slots, self.catalogue) else None
 
     def offers(self, entry: Entry) -> bool:
         """Whether a bundle on the list may be ranked or detected."""
@@ -108,33 +137,33 @@ class Policy:
 
         `titles` names products that have left the shop.
         """
-        catalogue, listed = self.catalogue, bundle if isinstance(bundle, Entry) else None
-        titles = titles or {
-            i: one.title for i, one in (listed.product_of if listed else {}).items()
-        }
-        products = {
-            id_: product(catalogue, id_)
-            if id_ in catalogue.ids
-            else Product(id_, titles.get(id_, id_))
-            for id_ in bundle.options
-        }
-
-        def today(ids: Iterable[str]) -> tuple[str, ...]:
-            return tuple(dict.fromkeys(products[id_].id for id_ in ids))
-
-        causes = {item: cause for item in today(products) if (cause := self.cause(item))}
-        layout, items = tuple(slot.converted(today) for slot in bundle.layout), today(bundle.items)
+        listed = bundle if isinstance(bundle, Entry) else None
+        titles = titles or {i: p.title for i, p in (listed.product_of if listed else {}).items()}
+        options = dict.fromkeys(map(self._own_id, bundle.options))
+        causes = {item: cause for item in options if (cause := self.cause(item))}
+        layout = self.today(bundle.layout)
+        items = tuple(dict.fromkeys(map(self._own_id, bundle.items)))
         if layout and causes.keys() & items:
-            items = filling(layout, set(today(products)) - causes.keys(), items)
+            items = filling(layout, options.keys() - causes.keys(), items)
         entry = Entry(
             **{one.name: getattr(bundle, one.name) for one in fields(Bundle)},
-            product_of={one.id: one for one in products.values()},
+            product_of={
+                i: Product(i, titles.get(i, i)) if causes.get(i) == "gone" else self.product(i)
+                for i in options
+            },
             price=None,
             idea=idea,
             trend=listed.trend if listed else None,
             causes=causes,
         )
         return self.at(replace(entry, items=items, layout=layout))
+
+    def filled(self, entry: Entry, items: tuple[str, ...]) -> Entry:
+        """The entry with these as its `items`, and with what they would cost."""
+        if items == entry.items:
+            return entry
+        other = replace(entry, items=items)
+        return self.at(other, entry.price.terms) if entry.price else other
 
     def at(self, entry: Entry, terms: Terms | None = None) -> Entry:
         """The entry priced on these terms, or else on those that the rules suggest."""
@@ -155,11 +184,11 @@ class Policy:
         if decision.priced and (agreed := chosen.get("agreed")):
             terms = Terms.from_json(agreed["terms"])
             entry = self.at(entry, terms)
-            then = {self.own_id(item): price for item, price in agreed["parts"].items()}
+            then = {self._own_id(item): price for item, price in agreed["parts"].items()}
             now = {item: one.price for item, one in entry.product_of.items()}
             # A percentage follows its parts, unless it is the 0 of a bundle that had no price.
             moved = any(price and then.get(item) != price for item, price in now.items())
-            stale = (moved or agreed["size"] != size_of(entry)) and not terms.percent
+            stale = (moved or agreed["size"] != entry.units) and not terms.percent
         return replace(
             entry,
             name=chosen["name"],
@@ -225,14 +254,12 @@ class Policy:
         return self.rules.banned(self.catalogue)
 
     @cached_property
-    def _rejected(self) -> set[frozenset[str]]:
-        """The rejected sets, but for one that the owner has since made their own."""
+    def _rejected(self) -> set[Layout]:
+        """The rejected bundles, but for one that the owner has since made their own."""
         decisions = self.decisions.bundles.values()
-        rejected = {s for d in decisions if d.status == "rejected" for s in self.sets_of(d)}
-        return rejected - {self.sets_of(d)[1] for d in decisions if d.kept}
+        rejected = {s for d in decisions if d.status == "rejected" for s in self.contents_of(d)}
+        return rejected - {self.contents_of(d)[1] for d in decisions if d.kept}
 
-    @cached_property
-    def _gone(self) -> set[str]:
-        return {
-            item for items in self._rejected for item in items if item not in self.catalogue.ids
-        }
+    def _own_id(self, item: str) -> str:
+        ids = self.catalogue.ids
+        return ids[ids.numbers([item])[0]] if item in ids else item

@@ -24,15 +24,16 @@ def summary(entries: Sequence[Entry], signals: Signals) -> Summary:
     holding, paid = np.zeros(len(orders), bool), np.zeros(orders.baskets.nnz, bool)
     for entry in entries:
         if entry.evidence.orders:
-            items = catalogue.ids.numbers(entry.items)
-            rows = signals.orders.holding(items)
+            known = entry.without({i for i, cause in entry.causes.items() if cause == "gone"})
+            items = catalogue.ids.numbers(known.options)
+            rows = signals.orders.holding([s.converted(catalogue.ids.numbers) for s in known.slots])
             holding[rows] = True
             lines = orders.lines_of(rows)
-            paid[lines[(orders.baskets.indices[lines] == items[:, None]).any(axis=0)]] = True
+            paid[lines[np.isin(orders.baskets.indices[lines], items)]] = True
     ends = map(str, orders.times[[0, -1]]) if orders.times is not None and len(orders) else iter(())
     return Summary(
         period=" to ".join(dict.fromkeys(map(day, ends))),
-        products=len({item for entry in entries for item in entry.items}),
+        products=len({item for entry in entries for item in entry.options}),
         orders=int(holding.sum()),
         revenue=None
         if orders.revenue is None

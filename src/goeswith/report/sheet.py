@@ -25,6 +25,16 @@ COLUMNS: dict[str, Callable[[Entry], object]] = {
     "regular_price": lambda entry: entry.price and entry.price.regular,
     "suggested_price": lambda entry: entry.price and entry.price.suggested,
     "break_even": lambda entry: entry.price and entry.price.break_even,
+    "shape": lambda entry: entry.shape,
+    "contents": lambda entry: entry.contents,
+    "slots": lambda entry: " + ".join(f"{s.pick} of {' | '.join(s.items)}" for s in entry.layout),
+    "offer": lambda entry: entry.offer(),
+    "surcharges": lambda entry: (
+        entry.price
+        and " | ".join(f"{item}: {extra:.2f}" for item, extra in entry.price.surcharges.items())
+    ),
+    "one_short": lambda entry: entry.evidence.one_short,
+    "at_stake": lambda entry: entry.evidence.at_stake,
     "seasonal": lambda entry: "yes" if entry.evidence.seasonal else "no",
 }
 

@@ -1,21 +1,24 @@
 """Changing a bundle."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import inf
 from typing import Any, TypedDict, get_args
 
 from goeswith.bundler import Bundler
-from goeswith.data import InputError
+from goeswith.bundler.arguments import known_slots
+from goeswith.bundler.describing import names_of
+from goeswith.data import InputError, Slot, as_slots
 from goeswith.policy import ConflictError, Decision, DecisionLog, Entry, Status, agreed
+from goeswith.policy.layouts import contents, restored, stored
 from goeswith.pricing import Terms
-from goeswith.review.amounts import amount
+from goeswith.review.slots import changed_slots, checked
 from goeswith.review.transaction import changing
+from goeswith.review.typed import amount, line
 
-MAX_PRODUCTS = 12
+MOST_PERCENT = 90
 MAX_TEXT = {"name": 120, "intent": 200}
 NAMES_TRIED = 12
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Edit(TypedDict, total=False):
@@ -28,6 +31,11 @@ class Edit(TypedDict, total=False):
     items: Sequence[str]
     add: Sequence[str]
     remove: Sequence[str]
+    slots: Sequence[Mapping[str, Any]]  # each with "items", and perhaps "label", "pick", "quantity"
+    slot: int  # the one that `add` and the next three fields are for, from 0
+    label: str
+    pick: int
+    quantity: int
 
 
 def edit(run: Bundler, ids: Sequence[str], change: Edit, seen: int | None = None) -> None:
@@ -37,26 +45,27 @@ def edit(run: Bundler, ids: Sequence[str], change: Edit, seen: int | None = None
     same fields another value, `ConflictError` is raised.
     """
     with changing(run) as (model, log):
-        kept = {frozenset(e.items): e for e in model.listing.entries() if e.kept}
+        kept = {contents(e.slots): e for e in model.listing.entries() if e.kept}
         for id_ in dict.fromkeys(ids):
             entry = model.listing[id_]
             values = _values(model, entry, change)
             if seen is not None:
                 _refuse_conflict(model.policy.decisions.bundles.get(id_), seen, values, change)
             if values.get("status", entry.status) != "rejected":
-                twin = kept.setdefault(frozenset(values.get("products", entry.items)), entry)
+                slots = restored(values.get("slots") or values.get("products", ())) or entry.slots
+                twin = kept.setdefault(contents(slots), entry)
                 if twin.id != id_ and (not entry.kept or "products" in values):
                     raise ConflictError(f"“{twin.name}” has just these products already.")
-            _record(model, log, entry, values)
+            _record(log, entry, values)
 
 
-def create(run: Bundler, items: Sequence[str], change: Edit) -> str:
-    """Make these products a bundle of the owner's own, and return its id.
+def create(run: Bundler, bundle: Sequence[str] | Sequence[Slot[str]], change: Edit) -> str:
+    """Make these products, or slots, a bundle of the owner's own, and return its id.
 
     One that is only proposed becomes theirs. What they have decided on one is never overwritten.
     """
     with changing(run) as (model, log):
-        entry = model.listing.entry_for(_described(model, items).items)
+        entry = model.listing.entry_for(checked(model, as_slots(bundle)))
         values = _values(model, entry, change)
         if entry.status == "rejected" and "status" not in values:
             raise ConflictError(f"You rejected “{entry.name}”, which has just these products.")
@@ -65,11 +74,11 @@ def create(run: Bundler, items: Sequence[str], change: Edit) -> str:
         if entry.kept and any(values.get(name, value) != value for name, value in now.items()):
             raise ConflictError(f"“{entry.name}” has just these products already: edit that one.")
         if not entry.kept:
-            values["products"] = _titles(entry)
+            values |= _products(entry)
             name = free_name(model, entry, values.get("name") or entry.name)
             values["suggested"] = _suggested(entry, name=name)
             values |= {"name": name} if values.get("name") else {}
-        _record(model, log, entry, values)
+        _record(log, entry, values)
     return entry.id
 
 
@@ -79,78 +88,67 @@ def free_name(model: Bundler, entry: Entry, wanted: str) -> str:
     used = {other.name.casefold() for other in others}
     if wanted.casefold() not in used:
         return wanted
-    titles = " + ".join(product.title for product in entry.products)[: MAX_TEXT["name"]]
-    options = model.name(entry.items, NAMES_TRIED)
-    return next((name for name in options if name.casefold() not in used), titles)
+    options = (name for name in names_for(model, entry, NAMES_TRIED) if name.casefold() not in used)
+    return next(options, entry.contents[: MAX_TEXT["name"]])
 
 
-def _record(model: Bundler, log: DecisionLog, entry: Entry, values: dict[str, Any]) -> None:
+def names_for(model: Bundler, entry: Entry, n: int) -> list[str]:
+    (slots,) = known_slots([entry.slots], model.shop.catalogue.ids)
+    return names_of(slots, entry.intent, model.signals, model.namer, n) if slots else []
+
+
+def _record(log: DecisionLog, entry: Entry, values: dict[str, Any]) -> None:
     if values:
         # The first record holds enough to show the bundle even after its products have gone.
-        opening = {"first": entry.items, "suggested": _suggested(entry)}
-        log.record(
-            entry.id, values if entry.id in model.policy.decisions.bundles else opening | values
-        )
+        opening = {"first": stored(entry.slots), "suggested": _suggested(entry)}
+        undecided = entry.status == "proposed" and not entry.kept
+        log.record(entry.id, opening | values if undecided else values)
 
 
 def _values(model: Bundler, entry: Entry, change: Edit) -> dict[str, Any]:
     """What to record for a change."""
     given: dict[str, Any] = dict(change)
     values = {name: given[name] for name in ("status",) if name in given}
-    values |= {name: _text(name, given[name]) for name in MAX_TEXT if name in given}
+    for name in MAX_TEXT.keys() & given.keys():
+        values[name] = None if given[name] is None else line(name, given[name], MAX_TEXT[name])
     values |= {"price": _price(given["price"])} if "price" in given else {}
     if values.get("status", "proposed") not in get_args(Status):
         raise InputError(f"The status must be {' or '.join(get_args(Status))}.")
-    edited = _with_products(model, entry, change)
+    slots = changed_slots(model, entry, change)
+    edited = model.listing.described(slots) if slots else None
     if edited:
         name, intent = entry.name, entry.intent
         if entry.status != "approved":  # an approved one may be on sale under its name
-            name, intent = free_name(model, edited, edited.name), edited.intent
+            name, intent = (
+                free_name(model, replace(edited, id=entry.id), edited.name),
+                edited.intent,
+            )
         suggested = _suggested(edited, name=name, intent=intent, idea=True)
-        values = {"products": _titles(edited), "suggested": suggested} | values
+        values = _products(edited) | {"suggested": suggested} | values
     approving = values.get("status") == "approved" != entry.status
-    # The owner's own price stays when the products change, and is marked as stale.
-    if approving or "price" in values or (edited and not entry.own_price):
-        own = (
-            values.get("price")
-            if "price" in values
-            else entry.own_price and entry.price and entry.price.base
-        )
-        values["agreed"] = agreed(
-            edited or model.policy.entry(entry), Terms(base=own) if own else None
-        )
+    # An own price stays when products change, and is marked. Fewer options move no price.
+    repriced = edited and not entry.own_price and not _only_narrowed(entry, edited)
+    if approving or repriced or "price" in values:
+        decision = model.policy.decisions.bundles.get(entry.id, Decision())
+        own, now = (decision.values | values).get("price"), edited or model.policy.entry(entry)
+        values["agreed"] = agreed(now, _terms(own, entry, now))
     return values
 
 
-def _with_products(model: Bundler, entry: Entry, change: Edit) -> Entry | None:
-    """The bundle of the changed products, if the change makes any difference to them."""
-    ids, removed = model.shop.catalogue.ids, set(change.get("remove", ()))
-    removed |= set(ids.texts(ids.numbers(sorted(removed - set(entry.items)))))
-    items = [*change.get("items", entry.items), *change.get("add", ())]
-    items = [item for item in items if item not in removed]
-    if tuple(items) == entry.items:
-        return None
-    # Those that have left go with any change: otherwise two of them would block each other.
-    edited = _described(model, [i for i in items if i in ids or i not in entry.items], entry.items)
-    return edited if edited.items != entry.items else None
-
-
-def _described(model: Bundler, items: Sequence[str], present: Collection[str] = ()) -> Entry:
-    size = len(set(model.shop.catalogue.ids.numbers(items).tolist()))
-    if not 2 <= size <= MAX_PRODUCTS:
-        raise InputError(f"A bundle has from 2 to {MAX_PRODUCTS} products, not {size}.")
-    entry = model.listing.described(items)
-    for product in entry.products:
-        if entry.causes.get(product.id) == "banned" and product.id not in present:
-            raise InputError(f"Your rules ban {product.title}.")
-    return entry
+def _only_narrowed(before: Entry, after: Entry) -> bool:
+    pairs = zip(before.slots, after.slots, strict=False)
+    return len(before.slots) == len(after.slots) and all(
+        (a.pick, a.quantity) == (b.pick, b.quantity) and set(b.items) <= set(a.items)
+        for a, b in pairs
+    )
 
 
 def _refuse_conflict(
     decision: Decision | None, seen: int, values: dict[str, Any], change: Edit
 ) -> None:
     # Adding and removing apply to whatever the bundle holds by now, so they can't conflict.
-    for name in values.keys() & {"products" if name == "items" else name for name in change}:
+    given = {"products" if name == "items" else name for name in change}
+    for name in values.keys() & (given | ({"slots"} if "slot" in change else set())):
         if (
             decision
             and decision.revisions.get(name, 0) > seen
@@ -161,26 +159,35 @@ def _refuse_conflict(
 
 def _suggested(entry: Entry, **replaced: Any) -> dict[str, Any]:
     suggested = {name: getattr(entry, name) for name in ("name", "intent", "kind", "idea")}
-    return suggested | {"products": _titles(entry)} | replaced
+    return suggested | _products(entry) | replaced
 
 
-def _titles(entry: Entry) -> dict[str, str]:
-    return {product.id: product.title for product in entry.products}
+def _products(entry: Entry) -> dict[str, Any]:
+    titles = {item: product.title for item, product in entry.product_of.items()}
+    return {"products": titles, "slots": stored(entry.layout)}
 
 
-def _price(given: float | str | None) -> float | None:
+def _price(given: float | str | None) -> float | str | None:
+    """An amount, or a percentage off such as "15%"."""
     if given is None:
         return None
     price = amount(given) if isinstance(given, str) else round(given, 2)
+    if isinstance(given, str) and "%" in given:
+        if not 0 < price <= MOST_PERCENT:
+            raise InputError(f"A percentage off is above 0 and at most {MOST_PERCENT}.")
+        return f"{price:g}%"
     if not 0.01 <= price < inf:
         raise InputError("The price must be 0.01 or more.")
     return price
 
 
-def _text(name: str, text: str | None) -> str | None:
-    if text is None:
-        return None
-    text = " ".join(text.split())
-    if not 0 < len(text) <= MAX_TEXT[name] or _UNPRINTABLE.search(text):
-        raise InputError(f"The {name} must be from 1 to {MAX_TEXT[name]} printable characters.")
-    return text
+def _terms(own: float | str | None, entry: Entry, suggested: Entry) -> Terms | None:
+    """The owner's figure. One price goes with the surcharges that they were shown."""
+    if isinstance(own, str):
+        if not suggested.price:
+            raise InputError("A percentage needs the products' prices: give one price instead.")
+        return Terms(percent=float(own[:-1]))
+    price = entry.price if entry.options == suggested.options else suggested.price
+    if own and price and own == price.base:
+        return price.terms
+    return Terms(base=own, surcharges=price.surcharges if price else {}) if own else None

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from goeswith.bundler import Bundler, load
-from goeswith.policy import Entry, Product, Status, product
+from goeswith.policy import Entry, Product, Status
 from goeswith.review import search
 from goeswith.review.editing import free_name
 from goeswith.review.transaction import latest
@@ -57,7 +57,7 @@ class Review:
             entry = replace(entry, intent=intent, name=name)
         return replace(entry, name=free_name(self.model, entry, entry.name))
 
-    def find_products(self, words: str, most: int = 12, *, on_sale: bool = True) -> list[Product]:
-        catalogue, selling = self.model.shop.catalogue, self.model.policy.on_sale
-        found = (n for n in search.matching(self.model.signals, words) if selling[n] or not on_sale)
-        return [product(catalogue, catalogue.ids[number]) for number in islice(found, most)]
+    def find_products(self, words: str, most: int = 12) -> list[Product]:
+        policy = self.model.policy
+        found = (n for n in search.matching(policy.signals, words) if policy.on_sale[n])
+        return list(map(policy.product, policy.catalogue.ids.texts(islice(found, most))))

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from goeswith.bundler import Bundler
-from goeswith.data import Evidence, Kind
+from goeswith.data import Evidence, Kind, Shape
 from goeswith.policy import Entry, Product, Status, Trend
 from goeswith.policy.entry import Cause
+from goeswith.pricing import Tier
 
 Unknown = Annotated[list[str], Field(description="The ids sent that this shop does not have.")]
 
@@ -21,16 +22,35 @@ class Problem(Answer):
     """One sentence on what is wrong."""
 
 
+class Slot(Answer):
+    label: str
+    pick: int
+    """How many different products the shopper takes."""
+    quantity: int
+    """The units of each."""
+    items: list[Product]
+
+
 class Price(Answer):
+    base: float | None
+    """One price for any choice, before surcharges; null if `percent` is set."""
+    percent: float | None
+    """The percentage off whatever is chosen."""
+    surcharges: dict[str, float]
+    tiers: list[Tier]
+    """Terms for taking more of a `pick`."""
+    least_saving: float | None
+    """Of any way to fill the slots."""
     regular: float | None
-    """The products' current prices, added up. Null if one has none."""
+    """The current prices of its `items`, added up. Null if one has none."""
     suggested: float
-    """The bundle's price: the owner's own, if they set one."""
+    """What the shopper pays for those `items`."""
     saving: float | None
     discount: float | None
     cost: float | None = None
     floor: float | None = None
     """The lowest price that keeps the minimum margin."""
+    under_floor: bool = False
     margin: float | None = None
     sets_sold: int | None = None
     break_even: int | None = None
@@ -44,6 +64,9 @@ class Bundle(Answer):
     kind: Kind | None
     reason: str
     items: list[Product]
+    """The best-selling way to fill its slots; from `detect`, the cart's way."""
+    shape: Shape
+    slots: list[Slot]
     status: Status
     price: Price | None
     """Null if it has none. The storefront key sees no costs or sales in it."""
@@ -78,8 +101,18 @@ class DetectedBundle(Bundle):
     confidence: float
 
 
+class NextStep(Answer):
+    bundle: Bundle
+    add: list[Product]
+    """Any one of these completes the bundle."""
+    saving: float | None
+    reason: str
+
+
 class Detected(Answer):
     bundles: list[DetectedBundle]
+    next_steps: list[NextStep]
+    """The approved bundles that the cart is one product short of."""
     unknown: Unknown
 
 

@@ -7,7 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 from goeswith.bundler.arguments import MAX_CART, MAX_INTENT
 from goeswith.discovery import Rules
 from goeswith.policy import Status
-from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
+from goeswith.review.editing import MAX_TEXT
+from goeswith.review.slots import MAX_OPTIONS, MAX_PRODUCTS
 
 MAX_K = 1000
 MAX_NAMES = 20
@@ -23,7 +24,7 @@ Id = Annotated[
     WithJsonSchema({"anyOf": [{"type": "string", "maxLength": MAX_ID}, {"type": "integer"}]}),
 ]
 Cart = Annotated[list[Id], Field(max_length=MAX_CART, description="The shop's product ids.")]
-Members = Annotated[list[Id], Field(max_length=MAX_PRODUCTS)]
+Members = Annotated[list[Id], Field(max_length=MAX_OPTIONS)]
 Count = Annotated[int, Field(ge=1, le=MAX_K, description="How many at most.")]
 Candidates = Annotated[
     list[Id] | None, Field(max_length=MAX_CANDIDATES, description="Choose among these ids only.")
@@ -77,17 +78,28 @@ class Choices(Body):
     price: Annotated[float, Field(le=MAX_AMOUNT)] | Annotated[str, Field(max_length=20)] | None = (
         None
     )
-    """A number, or text such as "9,99". Null goes back to the suggested price."""
+    """A number, or text such as "9,99" or "15%". Null goes back to the suggested price."""
+
+
+class NewSlot(Body):
+    items: Members = Field(min_length=1, description="The products that may fill it.")
+    label: str = ""
+    pick: int = 1
+    quantity: int = 1
 
 
 class NewBundle(Choices):
-    items: Members = Field(min_length=2, description="The shop's product ids.")
-
-
-class Change(Choices):
-    items: Members = Field(
-        default_factory=list, min_length=2, description="Replaces all of its products."
+    items: Members = Field(default_factory=list, description="All the products of a fixed set.")
+    slots: list[NewSlot] = Field(
+        default_factory=list, max_length=MAX_PRODUCTS, description="All the slots of a deal."
     )
+
+
+class Change(NewBundle):
+    slot: int = Field(0, description="From 0: the slot for `add`, `label`, `pick` and `quantity`.")
+    label: str = ""
+    pick: int = 1
+    quantity: int = 1
     add: Members = Field(default_factory=list, description="Products to put in.")
     remove: Members = Field(default_factory=list, description="Products to take out.")
     revision: int | None = Field(None, ge=0)

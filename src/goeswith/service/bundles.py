@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request
 from goeswith.data import UnknownIdError
 from goeswith.policy import Status
 from goeswith.review import Edit, create, edit
+from goeswith.review.slots import given_slots
 from goeswith.service import answers, asked
 from goeswith.service.access import is_owner, model_for
 from goeswith.service.live import Folder, Latest
@@ -51,8 +52,8 @@ def change_bundle(id_: BundleId, body: asked.Change, review: Latest, live: Folde
 @router.post("/bundles", response_model=answers.Bundle, status_code=201)
 def add_bundle(body: asked.NewBundle, review: Latest, live: Folder) -> Any:
     """Add a bundle of your own. A proposed one with these products becomes yours."""
-    change = cast(Edit, body.model_dump(exclude_unset=True, exclude={"items"}))
-    id_ = create(review.run, body.items, change)
+    change = cast(Edit, body.model_dump(exclude_unset=True, exclude={"items", "slots"}))
+    id_ = create(review.run, given_slots(body.model_dump(exclude_unset=True)) or (), change)
     return live.after_write()[id_].to_json()
 
 

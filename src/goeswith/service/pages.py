@@ -1,19 +1,22 @@
 """The owner's pages. They only show: every change goes through the API."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
 from goeswith import report
 from goeswith.data import InputError, UnknownIdError
 from goeswith.job import DEFAULT_TOP
-from goeswith.policy import DecisionLog, Product, product
+from goeswith.policy import DecisionLog, Entry, Product
 from goeswith.review import Review
-from goeswith.review.editing import MAX_PRODUCTS, MAX_TEXT
+from goeswith.review.editing import MAX_TEXT, names_for
+from goeswith.review.slots import MAX_LABEL, MAX_PRODUCTS
 from goeswith.service import asked, uploads
 from goeswith.service.live import Folder, Latest
-from goeswith.web.pages import environment
+from goeswith.web.pages import counted, environment
 
 SUGGESTIONS = 5
 
@@ -59,15 +62,16 @@ def editor(request: Request, id_: BundleId, review: Latest) -> HTMLResponse:
     entry = review[id_]
     items = [item for item in entry.items if item in review.model.shop.catalogue.ids]
     taken = {other.name for other in review.bundles("proposed", "approved")}
-    names = review.model.name(items, SUGGESTIONS) if items else []
+    names = names_for(review.model, entry, SUGGESTIONS)
     return render(
         request,
         "editor.html",
         review=review,
         entry=entry,
         names=[name for name in names if name not in taken],
-        suggestions=_suggestions(review, items),
-        most=MAX_TEXT | {"products": MAX_PRODUCTS},
+        suggestions=_suggestions(review, items, entry.options),
+        alternatives=_alternatives(review, entry),
+        most=MAX_TEXT | {"label": MAX_LABEL},
     )
 
 
@@ -88,8 +92,7 @@ def build(
             problem = str(error)
     elif "size" in request.query_params:
         problem = problem or "Say what it is for, or choose a product to start from."
-    catalogue = review.model.shop.catalogue
-    chosen = [product(catalogue, item) for item in items]
+    chosen = list(map(review.model.policy.product, items))
     context = {"chosen": chosen, "intent": intent, "size": size, "entry": entry, "problem": problem}
     return render(request, "build.html", review=review, **context)
 
@@ -102,7 +105,8 @@ def cart(request: Request, review: Latest, items: Chosen) -> HTMLResponse:
         "cart.html",
         review=review,
         problem=problem,
-        chosen=[product(review.model.shop.catalogue, item) for item in items],
+        chosen=list(map(review.model.policy.product, items)),
+        steps=review.model.next_steps(items),
         detected=review.detect(items),
         suggestions=_suggestions(review, items),
         ranked=[(one.bundle, one.reason) for one in review.rank(items=items, k=3)],
@@ -124,9 +128,29 @@ def _known(review: Review, items: list[str]) -> tuple[list[str], str]:
     return list(known), str(UnknownIdError("product", unknown)) if unknown else ""
 
 
-def _suggestions(review: Review, items: list[str]) -> list[tuple[Product, str]]:
-    catalogue = review.model.shop.catalogue
-    return [(product(catalogue, s.item), s.reason) for s in review.complete(items, SUGGESTIONS)]
+def _suggestions(
+    review: Review, items: list[str], but: Collection[str] = ()
+) -> list[tuple[Product, str]]:
+    found = (one for one in review.complete(items, SUGGESTIONS + len(but)) if one.item not in but)
+    return [(review.model.policy.product(one.item), one.reason) for one in found][:SUGGESTIONS]
+
+
+def _alternatives(review: Review, entry: Entry) -> dict[int, list[tuple[Product, str]]]:
+    """For each slot with a choice, the best-sellers of its sort that it does not have."""
+    policy, signals = review.model.policy, review.model.signals
+    ids, groups, counts = policy.catalogue.ids, signals.types.groups, signals.orders.counts
+    free = policy.on_sale & (groups >= 0)
+    free[ids.numbers(item for item in entry.options if item in ids)] = False
+    found = {}
+    for at, slot in enumerate(entry.slots):
+        theirs = groups[ids.numbers(item for item in slot.items if item in ids)]
+        alike = np.flatnonzero(free & np.isin(groups, theirs))
+        if len(slot.items) > 1 and len(alike):
+            best = alike[np.argsort(-counts[alike], kind="stable")[:SUGGESTIONS]].tolist()
+            found[at] = [
+                (policy.product(ids[i]), f"In {counted(counts[i], 'order')}.") for i in best
+            ]
+    return found
 
 
 def attachment(name: str) -> dict[str, str]:

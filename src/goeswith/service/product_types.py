@@ -8,7 +8,6 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
 from goeswith.data import UnknownIdError
-from goeswith.policy import product
 from goeswith.review import correct_types, search
 from goeswith.service import answers, asked
 from goeswith.service.live import Folder, Latest
@@ -49,7 +48,7 @@ def types_page(request: Request, review: Latest, q: Words = "", of: Words = "") 
     types, catalogue = signals.types, signals.shop.catalogue
     found = (item for item in search.matching(signals, q) if of in ("", types.label(item)))
     rows = [
-        (product(catalogue, catalogue.ids[item]), types.label(item), types.source(item))
+        (review.model.policy.product(catalogue.ids[item]), types.label(item), types.source(item))
         for item in islice(found, MOST_PRODUCTS)
     ]
     listed = list_types(review)["types"][:MOST_TYPES]

@@ -36,14 +36,22 @@ async def complete(body: asked.Complete, live: Folder, request: Request) -> Any:
 
 @router.post("/detect", response_model=answers.Detected)
 def detect(body: asked.Items, live: Folder, request: Request) -> Any:
-    """The bundles within a cart: your own first, then the likeliest others."""
+    """The bundles within a cart: those on the list first; and what would complete another."""
     model = model_for(request, live.review())
     items, unknown = _split(body.items, model.shop.catalogue.ids)
     bundles = [
         answers.Bundle.fields_of(entry, model) | {"confidence": entry.confidence}
         for entry in model.detect(items)
     ]
-    return {"bundles": bundles, "unknown": unknown}
+    steps = [
+        vars(step)
+        | {
+            "bundle": answers.Bundle.fields_of(step.bundle, model),
+            "add": [*map(model.policy.product, step.add)],
+        }
+        for step in model.next_steps(items)
+    ]
+    return {"bundles": bundles, "next_steps": steps, "unknown": unknown}
 
 
 @router.post("/rank", response_model=answers.Ranked)
@@ -62,7 +70,7 @@ def rank(body: asked.Rank, live: Folder, request: Request) -> Any:
         unknown.append(body.customer)
     reader = model_for(request, review)
     bundles = [
-        vars(one) | {"bundle": answers.Bundle.fields_of(reader[one.bundle.id], reader)}
+        vars(one) | {"bundle": answers.Bundle.fields_of(reader.as_chosen(one.bundle), reader)}
         for one in model.rank(body.customer, items, body.k, candidates)
     ]
     return {"bundles": bundles, "unknown": unknown}

@@ -11,7 +11,6 @@ from fastapi import APIRouter, HTTPException, Query, Request, UploadFile
 from fastapi.responses import HTMLResponse
 
 from goeswith.data import UnknownIdError
-from goeswith.policy import product
 from goeswith.review import Review, restock, search, set_rules
 from goeswith.review.settings import stock_in
 from goeswith.service import answers, asked
@@ -67,7 +66,9 @@ def rules_page(request: Request, review: Latest) -> HTMLResponse:
         review=review,
         rules=asdict(rules),
         chosen=rules.chosen,
-        titles={id_: product(catalogue, id_).title for id_ in named if id_ in catalogue.ids},
+        titles={
+            id_: review.model.policy.product(id_).title for id_ in named if id_ in catalogue.ids
+        },
         categories=sorted(steps),
         months={name: n in rules.months for n, name in enumerate(calendar.month_abbr) if n},
     )
@@ -84,7 +85,7 @@ def stock_page(
     found = chain(() if q.strip() else sold_out, search.matching(policy.signals, q))
     rows = [
         (
-            product(catalogue, catalogue.ids[item]),
+            policy.product(catalogue.ids[item]),
             f"{catalogue.stock[item]:.10g}" if isfinite(catalogue.stock[item]) else "",
             policy.cause(catalogue.ids[item]),
         )

@@ -11,14 +11,7 @@ from markupsafe import Markup
 
 from goeswith import __version__
 from goeswith.web import charts
-
-_SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€", "INR": "₹"}
-
-
-def money(amount: float, currency: str = "", places: int = 2) -> str:
-    """An amount with its symbol in front or its code behind; bare if the currency is unknown."""
-    symbol, figure = _SYMBOLS.get(currency, currency), f"{amount:,.{places}f}"
-    return f"{figure} {symbol}" if symbol.isalpha() else symbol + figure
+from goeswith.web.money import money
 
 
 def month(label: str) -> str:

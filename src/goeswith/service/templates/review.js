@@ -17,13 +17,12 @@ addEventListener("pointerdown", () => {
 });
 
 /** Changes go one at a time, each on top of the revision that the last one showed. */
-function save(id, change, typed) {
+function save(id, change, field = Object.keys(change)[0], typed = undefined) {
   queue = queue.then(async () => {
     const card = document.getElementById(id);
     const revision = Number(card.querySelector("[data-revision]").dataset.revision);
     const path = `/v1/bundles/${encodeURIComponent(id)}`;
     const failure = await service.call(path, "PATCH", { ...change, revision }).then(() => null, (error) => error);
-    const [field] = Object.keys(change);
     // After a clash, the field shows what the other person wrote.
     const clash = failure?.cause === 409;
     if ((!failure || clash) && draft.typed[field] === (typed ?? draft.typed[field])) delete draft.typed[field];
@@ -59,8 +58,19 @@ function showEditor(editor) {
   const place = group && among(dialog).indexOf(active);
   const near = active?.closest?.(".picker") ? "#picker" : active?.id && `#${active.id}`;
   const caret = [active?.selectionStart, active?.selectionEnd];
-  for (const [name, value] of Object.entries(draft.typed)) editor.querySelector(`input[name=${name}]`).value = value;
+  for (const [name, value] of Object.entries(draft.typed)) {
+    const field = editor.querySelector(`input[name=${name}]`);
+    if (field) field.value = value;
+    else delete draft.typed[name];
+  }
+  const open = dialog.open ? [...dialog.querySelectorAll("ul[id], select")] : [];
+  const places = open.map(({ id, scrollTop, value }) => ({ id, scrollTop, value }));
   dialog.replaceChildren(editor);
+  for (const { id, scrollTop, value } of places) {
+    const twin = editor.querySelector(`#${id}`);
+    if (twin?.querySelector(`option[value="${value}"]`)) twin.value = value;
+    else if (twin) twin.scrollTop = scrollTop;
+  }
   if (!dialog.open) dialog.showModal();
   const twin = near ? editor.querySelector(near) : group && (among(editor)[place] ?? among(editor).at(-1));
   const fallback = editor.querySelector(group === "remove" ? "#picker" : "#edit-name");
@@ -72,7 +82,10 @@ function saveField({ name }) {
   const typed = draft.typed[name];
   if (typed === undefined || sent[name] === typed) return;
   sent[name] = typed;
-  save(draft.id, { [name]: typed.trim() || null }, typed);
+  const [field, slot] = name.split("-");
+  const value = field === "label" ? typed : Number(typed) || 0;
+  const change = slot ? { slot: Number(slot), [field]: value } : { [field]: typed.trim() || null };
+  save(draft.id, change, name, typed);
 }
 
 /** The editor stays open while it holds something that was refused. */
@@ -86,6 +99,11 @@ async function finish() {
   const [refused] = Object.keys(draft.typed);
   if (refused) dialog.querySelector(`input[name=${refused}]`).focus();
   else dialog.close();
+}
+
+function slotFor(button) {
+  const slot = button.closest("[data-slot]")?.dataset.slot ?? document.getElementById("edit-slot").value;
+  return slot ? { slot: Number(slot) } : {};
 }
 
 function openEditor(id) {
@@ -104,7 +122,7 @@ document.addEventListener("click", ({ target, detail }) => {
   if (pick || remove) Object.keys(draft.typed).forEach((name) => saveField({ name }));
   if (status) save(id, { status });
   else if (name) save(id, { name });
-  else if (pick) save(id, { add: [pick] });
+  else if (pick) save(id, { add: [pick], ...slotFor(button) });
   else if (remove) save(id, { remove: [remove] });
   else if (price !== undefined) save(id, { price: price || null });
   else if (edit !== undefined) openEditor(id);

@@ -1,9 +1,10 @@
-"""Amounts of money as people type them."""
+"""Amounts and words as people type them."""
 
 import re
 
 from goeswith.data import InputError
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _AMOUNT = re.compile(
     r"(?P<whole>\d*|[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group))*\d{3})"
     r"(?:(?P<mark>[.,])(?P<cents>\d{1,2}))?"
@@ -19,3 +20,10 @@ def amount(typed: str) -> float:
     if not found or (found["mark"] and found["mark"] == found["group"]):
         raise InputError(f"“{typed[:40]}” is not a clear amount: write it like 9.99 or 1299.")
     return float(f"{re.sub(r'[^0-9]', '', found['whole']) or 0}.{found['cents'] or 0}")
+
+
+def line(name: str, text: str, longest: int) -> str:
+    text = " ".join(text.split())
+    if not 0 < len(text) <= longest or _UNPRINTABLE.search(text):
+        raise InputError(f"The {name} must be from 1 to {longest} printable characters.")
+    return text
