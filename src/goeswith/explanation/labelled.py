@@ -6,7 +6,7 @@ used and those that name the products, with the most expected words in common wi
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 
@@ -15,6 +15,7 @@ import numpy as np
 from goeswith.data import Floats, Indices, Sparse, State, incidence, row_of, top_k
 from goeswith.explanation.examples import Examples, Profile, profile
 from goeswith.signals import TitleSignals
+from goeswith.text import words_of
 from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import plurals
 from goeswith.text.stems import stems
@@ -24,6 +25,7 @@ RIDGE = 2.0
 OTHER_WORDS = 1.6  # stands for the length of the true intent, in the F measure's denominator
 WORDS_WEIGHED = 25
 NOUNS_TRIED = 4
+FRAMES, FRAME_USES = 8, 5
 # A labelled bundle less alike than this says nothing about another.
 RELATED = 0.25
 # The solve is cubic in the examples, and the saved weights are examples by words.
@@ -93,8 +95,25 @@ class LabelledIntents:
         expected = self._phrase_words @ np.array([chances.get(w, 0.0) for w in state["words"]])
         best = int(np.argmax((expected / (self._lengths + OTHER_WORDS)).round(6)))
         nouns = sorted(_nouns(alike), key=lambda noun: -overlap(stems(noun)))[:NOUNS_TRIED]
-        phrases = [state["phrases"][best], *map(alike.speller.prose, _phrases(nouns, alike.shared))]
+        made = [*_phrases(nouns, alike.shared), *self._framed(nouns)]
+        phrases = [state["phrases"][best], *map(alike.speller.prose, made)]
         return max(phrases, key=lambda phrase: overlap(stems(phrase)))
+
+    def _framed(self, nouns: list[str]) -> Iterator[str]:
+        """The nouns in the shop's usual wordings: "camera accessories", "baby socks"."""
+        starts, ends = self._frames
+        for noun in nouns:
+            fresh = set(stems(noun)).isdisjoint
+            yield from (f"{start} {noun}" for start in starts if fresh(stems(start)))
+            yield from (f"{noun} {end}" for end in ends if fresh(stems(end)))
+
+    @cached_property
+    def _frames(self) -> tuple[list[str], list[str]]:
+        """The first and the last words that the shop's phrases of two words often have."""
+        pairs = [words for words in map(words_of, self._state["phrases"]) if len(words) == 2]
+        counts = (Counter(words[end] for words in pairs).most_common(FRAMES) for end in (0, 1))
+        starts, ends = ([word for word, count in each if count >= FRAME_USES] for each in counts)
+        return starts, ends
 
     @cached_property
     def _examples(self) -> Examples:
