@@ -10,7 +10,7 @@ from goeswith.bundler import Bundler, changes
 from goeswith.bundler.bundler import GivenRules
 from goeswith.bundler.saving import Origin
 from goeswith.data import InputError, Shop
-from goeswith.discovery import why_no_ideas
+from goeswith.discovery import Rules, why_no_ideas
 from goeswith.ingest import ColumnsError, Source, read
 from goeswith.naming import Namer
 from goeswith.policy import DecisionLog, Proposals
@@ -104,9 +104,10 @@ class Job:
         previous = self._origin.proposals if self._origin else None
 
         step("Finding bundles")
-        incumbents = (
-            [entry.slots for entry in previous.bundles if not entry.kept] if previous else []
-        )
+        # A list that was made under other rules has no claim to stay.
+        chosen = (model.policy.rules if rules is None else Rules.of(rules)).chosen
+        earlier = previous.bundles if previous and Rules.of(previous.rules).chosen == chosen else ()
+        incumbents = [entry.slots for entry in earlier if not entry.kept]
         found = model.discover(top, rules, incumbents=incumbents)
         step("Checking against later orders")
         backtest = model.backtest(top)

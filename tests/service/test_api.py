@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 import pytest
 import schemathesis
 from hypothesis import given, settings
@@ -5,6 +7,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 import goeswith
+from goeswith.discovery import Rules
 from tests.review.corner_shop import (
     GARDEN_ID,
     TEA,
@@ -153,3 +156,10 @@ def test_schemathesis_finds_no_server_error_or_undocumented_answer(live, start):
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance])
 
         call()
+
+
+def test_every_rule_can_be_set_and_read_back(api):
+    assert api.get("/v1/rules").json().keys() == {field.name for field in fields(Rules)}
+    rules = api.get("/v1/rules").json() | {"theme": "tea", "shapes": ["pick"], "discount": 0.2}
+    assert api.put("/v1/rules", json=rules).json() == rules
+    assert api.put("/v1/rules", json={"recipes": ["Teapot + Nonesuch"]}).status_code == 422

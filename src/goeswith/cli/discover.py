@@ -36,6 +36,9 @@ def discover(
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Shop rules, in a TOML file.")
     ] = None,
+    theme: Annotated[
+        str | None, typer.Option(metavar="WORDS", help='Only bundles that fit; "" ends a theme.')
+    ] = None,
     forget: Annotated[
         bool, typer.Option("--forget", help="Drop the folder's rules and reading options.")
     ] = False,
@@ -57,6 +60,9 @@ def discover(
 
     shop_rules = Rules.from_toml(rules) if rules else None
     namer, job = modelling.namer_from(llm_url, llm_model), Job(out, forget=forget)
+    if theme is not None:
+        standing = shop_rules.chosen if shop_rules else job.settings.get("rules", {})
+        shop_rules = Rules.of({**standing, "theme": theme})
     with workers.cluster(cluster), progress() as step:
         step("Reading")
         shop = job.read(orders or None, products, bundles, bundle_orders, **read.keywords)

@@ -1,10 +1,11 @@
 """The API's request bodies, and their limits."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from goeswith.bundler.arguments import MAX_CART, MAX_INTENT
+from goeswith.data import Kind, Shape
 from goeswith.discovery import Rules
 from goeswith.policy import Status
 from goeswith.review.editing import MAX_TEXT
@@ -122,6 +123,12 @@ class ShopRules(Body):
     min_price: float = Rules.min_price
     max_price: float | None = None
     season: Names
+    only_categories: Names
+    theme: str = ""
+    kinds: list[Kind] = Field(default_factory=lambda: list(get_args(Kind)))
+    shapes: list[Shape] = Field(default_factory=lambda: list(get_args(Shape)))
+    recipes: list[list[str] | str] = Field(default_factory=list)
+    """Each is a list of type names, or text such as "Curry + Rice + Naan"."""
     discount: float = Rules.discount
     min_margin: float = Rules.min_margin
 

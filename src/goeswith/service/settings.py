@@ -17,9 +17,11 @@ from goeswith.service import answers, asked
 from goeswith.service.files import Copies
 from goeswith.service.live import Folder, Latest
 from goeswith.service.pages import render
+from goeswith.service.product_types import list_types
 
 STOCK_PATH = "/stock"
 STOCK_ROWS = 50
+TYPES_NAMED = 8
 
 router = APIRouter(tags=["The shop"])
 
@@ -69,6 +71,7 @@ def rules_page(request: Request, review: Latest) -> HTMLResponse:
         titles={
             id_: review.model.policy.product(id_).title for id_ in named if id_ in catalogue.ids
         },
+        common_types=[one["name"] for one in list_types(review)["types"][:TYPES_NAMED]],
         categories=sorted(steps),
         months={name: n in rules.months for n, name in enumerate(calendar.month_abbr) if n},
     )

@@ -28,9 +28,13 @@ form.addEventListener("change", ({ target }) => {
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  for (const group of form.querySelectorAll("[data-some]")) {
+    if (!group.querySelector(":checked")) throw new Error(`Tick at least one under “${group.firstChild.textContent}”.`);
+  }
   const rules = {};
   for (const { name, type, value, checked, dataset } of form.querySelectorAll("[name]")) {
     if (type === "checkbox") checked && (rules[name] ??= []).push(value);
+    else if (name === "recipes") rules[name] = value.split("\n").filter((line) => line.trim());
     else if (value.trim()) rules[name] = dataset.scale ? Number(value.replace(",", ".")) / dataset.scale : value;
   }
   await service.call("/v1/rules", "PUT", rules);
