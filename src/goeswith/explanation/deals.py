@@ -7,6 +7,7 @@ from goeswith.explanation.protocol import Explanation
 from goeswith.explanation.wording import against_chance
 from goeswith.signals import Signals
 from goeswith.signals.types.labels import SlotWords, words_for
+from goeswith.signals.types.table import OR
 from goeswith.text.spelling import Speller, listing
 from goeswith.text.uses import shared_use
 
@@ -18,7 +19,10 @@ def explain_deal(slots: Sequence[Slot[int]], evidence: Evidence, signals: Signal
     speller = Speller(signals.shop.catalogue.titles[slot.items[0]] for slot in slots)
     spell = speller.prose if types.language.english else speller.heading
     words = [words_for(slot, types) for slot in slots]
-    words = [each._replace(one=spell(each.one), many=spell(each.many)) for each in words]
+    words = [
+        each._replace(one=_either(spell(each.one)), many=_either(spell(each.many)))
+        for each in words
+    ]
     parts = [_phrase(each, slot.pick) for each, slot in zip(words, slots, strict=True)]
     food = all(each.food for each in words)
     options = [item for slot in slots for item in slot.items[:OPTIONS_READ]]
@@ -32,6 +36,11 @@ def explain_deal(slots: Sequence[Slot[int]], evidence: Evidence, signals: Signal
     count = evidence.orders
     held = f"{count:,} orders have" if count > 1 else f"{'One' if count else 'No'} order has"
     return Explanation(intent, f"{held} {listing(parts)}{against_chance(evidence.lift)}.")
+
+
+def _either(label: str) -> str:
+    parts = label.rstrip("…").split(OR)
+    return listing([*parts, *["the like"] * label.endswith("…")], "or")
 
 
 def _phrase(words: SlotWords, pick: int) -> str:

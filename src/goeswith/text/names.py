@@ -42,7 +42,7 @@ def own_name(title: str, vendor: str = "", english: bool = True) -> str:
 def label_name(label: str, english: bool = True) -> str:
     """What a type's label calls one product: "Women's Tops" a top, "Onions Red (Bulk)" onions."""
     text = _AMOUNT.sub(" ", _ASIDE.sub(" ", words.readable(label).lower()))
-    clauses = re.split(r"\s-\s|[,:/&]| and ", _EITHER.sub(r"\1", text))
+    clauses = re.split(r"\s-\s|[,:/&]| and | not ", _EITHER.sub(r"\1", text))
     each = (
         [w for w in SHOWN_WORD.findall(c) if w.replace("'", "") not in _UNSAID] for c in clauses
     )
@@ -71,7 +71,9 @@ def _noun_rank(label: list[str], end: int) -> int:
     if title is None or (end > 1 and head in words.PACKAGING and parse_title(label[0]).edible):
         return 0
     if not _is_plural(word) and any(
-        _is_plural(w) and w not in words.PACKS and words.singular(w) not in words.PACKAGING
+        _is_plural(w)
+        and w.rpartition("-")[2] not in words.PACKS
+        and words.singular(w) not in words.PACKAGING
         for w in after
     ):
         return 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from goeswith.data import Slot
 from goeswith.signals.types.product_types import ProductTypes
 from goeswith.signals.types.table import OR, either
+from goeswith.text import parse_title
 from goeswith.text.names import label_name
 from goeswith.text.spelling import as_heading
 from goeswith.text.words import PLURAL_ONLY, plural, singular
@@ -28,7 +29,10 @@ def label_for(items: Sequence[int], types: ProductTypes) -> str:
     for labels in ([m.product.type for m in mentions], [m.product.group for m in mentions]):
         if len(set(labels)) == 1 and labels[0] and not labels[0].endswith("…"):
             if all(mention.product.title for mention in mentions):
-                return labels[0]
+                # "T-Light Holder", where every title has more of the noun than its type does
+                noun, *others = {mention.noun for mention in mentions}
+                fuller = not others and noun.endswith(f"-{labels[0].lower()}")
+                return as_heading(noun) if fuller else labels[0]
             names = {mention.type_name for mention in mentions}
             return (
                 as_heading(names.pop() if len(names) == 1 else label_name(labels[0])) or labels[0]
@@ -49,10 +53,15 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         one = (label_for(slot.items, types) if is_raw else label).lower()
     one = one or "product"
     food = all(types.mention(item).food for item in slot.items[:3])
-    many = OR.join(map(plural, one.split(OR))) if english and not one.endswith("…") else one
+    many = OR.join(map(_plural, one.split(OR))) if english and not one.endswith("…") else one
     if english and len(slot.items) > 1:
         one = OR.join(map(_singular, one.split(OR)))
     return SlotWords(one, many, len(slot.items) > slot.pick, slot.pick * slot.quantity, food)
+
+
+def _plural(phrase: str) -> str:
+    uncounted = parse_title(phrase).sort in ("meat", "fish") and not parse_title(phrase).listed
+    return f"{phrase} products" if uncounted else plural(phrase)
 
 
 def _singular(phrase: str) -> str:
