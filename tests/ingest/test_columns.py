@@ -1,5 +1,8 @@
 """Finding the columns and the shape."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from goeswith.data import GUEST, InputError
@@ -111,6 +114,11 @@ SHAPES = {
     "an unknown status header": (
         "order,item,stage\n1,jam,paid\n1,tea,paid\n2,tea,shipped\n3,jam,paid\n4,tea,cancelled\n"
     ),
+    "a line counter headed as the item": "order,item,dish\n1,1,jam\n1,2,tea\n2,1,tea\n3,1,jam\n",
+    "a count of items": 'Order,Items sold,Products\n1,3,"1× jam, 2× tea"\n2,1,1× tea\n3,1,1× jam\n',
+    "an unknown date header": (
+        "t_dat,user,item\n2025-03-01,a,jam\n2025-03-01,a,tea\n2025-03-02,a,tea\n2025-03-03,b,jam\n"
+    ),
     "a row id": "item_id,order_id,name\n51,1,jam\n52,1,tea\n53,2,tea\n54,3,jam\n",
 }
 
@@ -118,6 +126,17 @@ SHAPES = {
 @pytest.mark.parametrize("text", SHAPES.values(), ids=SHAPES)
 def test_each_shape_gives_its_baskets(shop_of, text):
     assert baskets(shop_of(text)) == [["jam", "tea"], ["tea"], ["jam"]]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_damaged_shape_is_read_or_refused_in_one_sentence(shop_of, name):
+    rng, text = Random(name), SHAPES[name]
+    for _ in range(2):
+        at = rng.randrange(len(text))
+        text = text[:at] + rng.choice("\"',;|:{[(\\\n×²") + text[at + rng.choice([0, 1, 9]) :]
+    with suppress(InputError):
+        shop = shop_of(text.encode())
+        assert 0 < shop.orders.baskets.nnz <= shop.reading.rows_kept
 
 
 def test_numbered_headers_are_places_or_products_as_their_cells_show(shop_of):

@@ -129,6 +129,10 @@ def test_a_json_key_counts_wherever_it_first_comes(file):
         read(file(early + late.replace(",", "", 1) + late, "orders.jsonl"))
 
 
+def test_nan_in_json_is_a_blank(file):
+    assert baskets(read(file('{"order": 1, "item": "A", "price": NaN}\n', "a.jsonl"))) == [["A"]]
+
+
 def test_a_long_note_on_every_row_of_a_sheet_is_refused(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "orders.xlsx") as book:
         book.add_worksheet().write_column(0, 0, ["note " * 6000] * 5000)

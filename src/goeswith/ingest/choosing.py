@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from goeswith.data import InputError
-from goeswith.ingest import values
+from goeswith.ingest import guessing
 from goeswith.ingest.asking import ColumnsError
 from goeswith.ingest.gather import Rows
 from goeswith.ingest.matching import assign, layout_of, tables_of
@@ -25,10 +25,10 @@ def order_plans(source: Source, options: Options, notes: list[str]) -> list[Plan
     """Each file or folder that is named must hold orders; other tables in it are passed over."""
     plans: list[Plan] = []
     for group in tables_of(source, "orders", options):
-        found, errors = _planned(group, options, guessing=False)
+        found, errors = _planned(group, options, by_values=False)
         # Values are trusted only where no table here or before has headers that are known.
         if not any(plan.has_items for plan in found) and (not found or not plans):
-            guesses = _planned(group, options, guessing=True)[0]
+            guesses = _planned(group, options, by_values=True)[0]
             found = guesses if any(plan.guessed for plan in guesses) else found
         if not found:
             raise errors[0]
@@ -45,12 +45,12 @@ def order_plans(source: Source, options: Options, notes: list[str]) -> list[Plan
 
 
 def _planned(
-    tables: Sequence[Table], options: Options, guessing: bool
+    tables: Sequence[Table], options: Options, by_values: bool
 ) -> tuple[list[Plan], list[ColumnsError]]:
     plans, errors = [], []
     for table in tables:
         try:
-            plans.append(plan_orders(table, options, guessing))
+            plans.append(plan_orders(table, options, by_values))
         except ColumnsError as error:
             errors.append(error)
     return plans, errors
@@ -111,7 +111,7 @@ def _keyed(plan: Plan, sold: Rows, alone: bool) -> Plan:
         key = hits.index(best)
         part = "item" if plan.layout.platform else "sku"  # a platform must get its own SKUs back
         others = {p: n for p, n in positions.items() if n != key} | {part: key}
-        return replace(plan, shape=Long(values.title_column(table, others) | others))
+        return replace(plan, shape=Long(guessing.title_column(table, others) | others))
     named = pl.concat(names)
     if (
         alone

@@ -96,7 +96,9 @@ def read_piece(numbered: tuple[int, Plan]) -> Rows:
 
 def _tidy(texts: pl.Series, part: str, zero_is_blank: bool) -> pl.Series:
     if texts.str.contains(r"[^\x20-\x7e]").any():
-        texts = texts.str.normalize("NFC").str.replace_all(_INVISIBLE, "")
+        texts = texts.str.normalize("NFKC" if part == "order" else "NFC").str.replace_all(
+            _INVISIBLE, ""
+        )
         texts = texts.str.replace_all(r"[\p{Cc}\u00a0\u202f]", " ")
     texts = texts.str.strip_chars()
     if texts.str.contains("^['=]").any():

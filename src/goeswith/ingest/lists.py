@@ -8,12 +8,8 @@ from goeswith.ingest.matching import Positions, assign, rank
 from goeswith.ingest.shapes import ENTRY, Listed
 from goeswith.ingest.tables import Table
 from goeswith.ingest.tables.typed import open_frame
-from goeswith.ingest.words.headers import ITEM_PARTS, LINE_PARTS, TRAIT_PARTS
+from goeswith.ingest.words.headers import ITEM_PARTS, LINE_PARTS, PLURAL, TRAIT_PARTS
 
-PLURAL = (
-    "(?:order|line)?(?:item|product|sku|article|produit|itemid)s(?:purchased|bought)?|"
-    "produkte|produ[c]?tos|prodotti|producten|produkty|urunler|товары|.*list",
-)
 _TIMES = r"(\d+) ?[×xX] "  # a count before a name
 _RECORD = r"""\{(?:[^{}"]|"(?:[^"\\]|\\.)*"|\{[^{}]*\})*\}"""
 _JSON_KEY = r"""["']([\w ]{1,40})["']\s*:"""
@@ -26,7 +22,7 @@ def listed(table: Table, positions: Positions) -> Listed | None:
         return None
     for position in [positions["item"]] if "item" in positions else range(len(table.header))[:200]:
         cells = list(filter(None, table.cells(position)))
-        if cells and (records := _records(cells)):
+        if records := _records(cells):
             others = {part: n for part, n in shared.items() if n != position}
             return Listed(others | {"item": position}, *records)
     if "item" not in positions:
@@ -35,7 +31,7 @@ def listed(table: Table, positions: Positions) -> Listed | None:
     shared["item"], text = positions["item"], "".join(cells)
     if len(set(orders)) < len(orders):
         return None
-    if "quantity" not in shared and cells and all(re.match(_TIMES + r"\D", cell) for cell in cells):
+    if _mostly(_TIMES + r"\S", cells):
         entries = ENTRY.str.replace_all(rf"[,;|\n] ?{_TIMES}", "\0${1}× ").str.split("\0")
         fields = {"quantity": ENTRY.str.extract(_TIMES), "item": ENTRY.str.replace(_TIMES, "")}
         return Listed(shared, entries, fields)
@@ -46,10 +42,14 @@ def listed(table: Table, positions: Positions) -> Listed | None:
     return Listed(shared, ENTRY.str.strip_chars("[]{} ").str.split(separator), {"item": name})
 
 
+def _mostly(start: str, cells: list[str]) -> bool:
+    return 2 * sum(bool(re.match(start, cell)) for cell in cells) > len(cells)
+
+
 def _records(cells: list[str]) -> tuple[pl.Expr, dict[str, pl.Expr]] | None:
     """For JSON, or what Python prints for it, or "SKU: A1, Qty: 2|SKU: B2, Qty: 1"."""
-    json = all(re.match(r"\[\s*[{\]]", cell) for cell in cells)
-    if not json and not all(len(re.findall(_PLAIN_KEY, cell[:400])) > 1 for cell in cells):
+    json = _mostly(r"\[\s*[{\]]", cells)
+    if not json and not _mostly(r"[\w ]{1,40}: .{0,400}, [\w ]{1,40}: ", cells):
         return None
     keys = list(dict.fromkeys(re.findall(_JSON_KEY if json else _PLAIN_KEY, "|".join(cells))))[:200]
     parts = assign(

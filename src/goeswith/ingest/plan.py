@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from goeswith.ingest import headerless, lists, values
+from goeswith.ingest import guessing, headerless, lists, values
 from goeswith.ingest.asking import ColumnsError, has_header, unclear
 from goeswith.ingest.matching import Positions, assign, candidates, layout_of, rank, spellings
 from goeswith.ingest.options import Options
@@ -17,6 +17,7 @@ from goeswith.ingest.words.headers import (
     ITEM_PARTS,
     LINE_PARTS,
     ORDERS,
+    PLURAL,
     STATUS_PARTS,
     TRAIT_PARTS,
 )
@@ -58,7 +59,7 @@ class Plan:
         return unclear(message, self.table, what, others, [part])
 
 
-def plan_orders(table: Table, options: Options, guessing: bool = False) -> Plan:
+def plan_orders(table: Table, options: Options, by_values: bool = False) -> Plan:
     """Raises `ColumnsError` unless the table holds order lines or details of orders."""
     if options.basket_lines:
         return Plan(table, BasketLines(), Layout("a basket a line"))
@@ -73,17 +74,19 @@ def plan_orders(table: Table, options: Options, guessing: bool = False) -> Plan:
         return Plan(table, listed, Layout("a basket a row") if layout is ORDER_LINES else layout)
 
     # A customer's whole history, or a column of one filler word, is a last resort.
-    ordered = "order" in positions or (_any(positions, BUYER_PARTS) and "time" in positions)
     whole = _any(positions, ITEM_PARTS) and _any(positions, ("order", *BUYER_PARTS))
-    named = values.names_products(table, positions) or "item" in chosen
-    if (guessing or whole) and not (ordered and named) and has_header(table):
-        found = values.guess(table, positions)
-        found = {part: n for part, n in found.items() if chosen.get(part) != ""}
-        if "order" in found and values.names_products(table, found):
-            return Plan(
-                table, Long(found), layout, tuple(p for p in found if found[p] != positions.get(p))
-            )
+    settled = _has_baskets(table, positions) or ("item" in chosen and "order" in positions)
+    if (by_values or whole) and not settled and has_header(table):
+        found = {p: n for p, n in guessing.guess(table, positions).items() if chosen.get(p) != ""}
+        if _has_baskets(table, found):
+            guessed = tuple(part for part in found if found[part] != positions.get(part))
+            return Plan(table, Long(found), layout, guessed)
     return Plan(table, Long(positions), layout) if whole else _other_shape(table, positions, layout)
+
+
+def _has_baskets(table: Table, positions: Positions) -> bool:
+    ordered = "order" in positions or (_any(positions, BUYER_PARTS) and "time" in positions)
+    return ordered and values.names_products(table, positions)
 
 
 def _positions(table: Table, chosen: dict[str, str], layout: Layout) -> Positions:
@@ -96,7 +99,7 @@ def _positions(table: Table, chosen: dict[str, str], layout: Layout) -> Position
         positions = assign(table, "orders", chosen, layout, barred)
     if {*positions, *chosen} & set(STATUS_PARTS):
         return positions
-    return positions | values.status_column(table, positions)
+    return positions | guessing.status_column(table, positions)
 
 
 def _other_shape(table: Table, positions: Positions, layout: Layout) -> Plan:
@@ -123,7 +126,7 @@ def not_orders(table: Table, positions: Positions) -> ColumnsError:
     else:
         missing, fault = ["order", "item"], "no header for an order, customer or product column"
     message = f"{table.name} has {fault}: export the orders with their items, or name the columns."
-    guess = values.likeliest(table, values.guess(table, positions), missing)
+    guess = guessing.likeliest(table, guessing.guess(table, positions), missing)
     return unclear(message, table, "orders", guess, missing)
 
 
@@ -133,7 +136,7 @@ def _any(positions: Positions, parts: tuple[str, ...]) -> bool:
 
 def _runs_on(table: Table, positions: Positions) -> bool:
     """A header like "TID,Items" over rows that go on for as many items as they have."""
-    plural = positions == {"order": 0, "item": 1} and rank(table.header[1], lists.PLURAL)
+    plural = positions == {"order": 0, "item": 1} and rank(table.header[1], PLURAL)
     return bool(plural and not any(table.header[2:]) and any(table.cells(2)))
 
 

@@ -55,7 +55,7 @@ def open_json(file: File) -> Table:
             keys = {f'"{key}":'.encode() for key in _keys(pl.Struct(blank.schema))}
             known = sum(map(text.count, keys)) if len(keys) < 100 else 0
             if text.strip() and (not head or known < text.count(b'":') or b'" :' in text):
-                found = pl.scan_ndjson(_shallow(file, text), infer_schema_length=None)
+                found = pl.scan_ndjson(text := _shallow(file, text), infer_schema_length=None)
                 more = {name: _textual(dtype) for name, dtype in found.collect_schema().items()}
                 blank = pl.concat([blank, pl.DataFrame(schema=more)], how="diagonal_relaxed")
                 head = head or text
@@ -100,7 +100,8 @@ def _shallow(file: File, text: bytes) -> bytes:
     # Brackets in strings do not count, but are slow to leave out.
     if depth(text) > limits.JSON_LEVELS < depth(_JSON_STRING.sub(b"", text)):
         raise InputError(f"{file.name} nests deeper than {limits.JSON_LEVELS} levels, the limit.")
-    return text
+    # Python writes NaN for a missing number, which JSON has no word for.
+    return re.sub(rb'(": ?)NaN(?=[,}\n])', rb"\1null", text) if b"NaN" in text else text
 
 
 def _textual(dtype: Any) -> Any:

@@ -183,6 +183,10 @@ ORDERS = {
     "shipped": (_about(_LINE, "requiresshipping|needsshipping"),),
 }
 
+PLURAL = (
+    "(?:order|line)?(?:item|product|sku|article|produit|itemid)s(?:purchased|bought|sold)?|.*list",
+    "produkte|produ[c]?tos|prodotti|producten|produkty|urunler|товары",
+)
 # What a column numbered like "Product Item 2 SKU" or "Menge 3" may be.
 LINE_PARTS = ("sku", "product_id", "item", "title", "description", "quantity", "price", "total")
 TRAIT_PARTS = tuple(_TRAITS)
