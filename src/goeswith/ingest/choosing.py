@@ -115,7 +115,7 @@ def _keyed(plan: Plan, sold: Rows, alone: bool) -> Plan:
     named = pl.concat(names)
     if (
         alone
-        and len(names[0]) >= 5
+        and min(len(names[0]), len(table.sample)) >= 5
         and frames
         and not plan.layout.platform
         and not any(named.is_in(c.implode()).any() for c in cells)
