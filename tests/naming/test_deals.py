@@ -3,6 +3,7 @@ import pytest
 from goeswith.data import Evidence, Slot
 from goeswith.explanation import explain_deal
 from goeswith.naming import deal_names
+from goeswith.signals.types import label_for
 from tests.naming.contract import signals_of
 
 MENU = ["Leek Soup", "Pea Soup", "Rye Bread", "Spelt Bread", "Apple Juice", "Fox Mug", "Owl Mug"]
@@ -32,6 +33,12 @@ def test_a_tills_codes_stay_out_of_a_name():
     signals = signals_of([""] * 3, types=[label] * 3, categories=[category] * 3)
     slot = Slot((0, 1, 2), signals.types.label(0), pick=2)
     assert deal_names([slot], signals, 1) == ["Any 2 Soft Drinks"]
+    assert label_for(slot.items, signals.types) == "Soft Drinks (2 Liter Btl)"
+
+
+def test_a_label_names_only_what_is_in_the_slot():
+    types = signals_of(["Leek Soup", "Pea Soup", "Beef Stew", "Crab Chowder"]).types
+    assert label_for([0, 2], types) == "Soup / Stew"
 
 
 def test_a_deals_reason_agrees_with_its_evidence():

@@ -112,6 +112,18 @@ def test_orders_join_what_plays_one_role():
     assert types.source(2) == "orders"
 
 
+def test_orders_show_an_assortment_that_the_noun_list_cannot_read():
+    cakes = ["Tarte au citron", "Religieuse", "Opéra", "Saint Honoré"]
+    titles = [*cakes, "Baguette", "Café au lait", "Sandwich au thon", "Soupe du jour", "Ficelle"]
+    rng = np.random.default_rng(0)
+    kinds = (lambda: rng.choice(4, 2, replace=False), lambda: [4, 8], lambda: [5, 6, 7])
+    baskets = [[str(item) for item in kinds[n % 3]()] for n in range(1200)]
+    types = signals_of(titles, baskets, prices=np.full(9, 3.0)).types
+    assert len(set(types.groups[:4])) == 1
+    assert types.groups[0] not in types.groups[4:]
+    assert len(set(types.groups[5:8])) == 3
+
+
 def test_corrections_move_rename_merge_and_cover_new_products():
     titles = ["Fox Mug", "Oak Bowl", "Oak Tray", "Tan Belt"]
     signals = signals_of(titles)

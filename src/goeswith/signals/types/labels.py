@@ -1,6 +1,6 @@
 """What a shopper calls the products that may fill a slot."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,23 +24,37 @@ class SlotWords(NamedTuple):
 
 
 def label_for(items: Sequence[int], types: ProductTypes) -> str:
-    """Their one type or else their group, without a till's codes. Empty if they have neither."""
+    """The narrowest label that holds these products. Empty if they have no type."""
     mentions = [types.mention(item) for item in items]
-    for labels in ([m.product.type for m in mentions], [m.product.group for m in mentions]):
-        if len(set(labels)) == 1 and labels[0] and not labels[0].endswith("…"):
-            if all(mention.product.title for mention in mentions):
-                # "T-Light Holder", where every title has more of the noun than its type does
-                noun, *others = {mention.noun for mention in mentions}
-                fuller = not others and noun.endswith(f"-{labels[0].lower()}")
-                return as_heading(noun) if fuller else labels[0]
-            names = {mention.type_name for mention in mentions}
-            return (
-                as_heading(names.pop() if len(names) == 1 else label_name(labels[0])) or labels[0]
-            )
-    parts = (part for m in mentions for part in m.product.type.rstrip("…").split(OR) if part)
-    present = {word for mention in mentions for word in mention.parsed.words}
-    used = (part for part in Counter(parts) if not present or part.lower().split()[-1] in present)
-    return either(used) or mentions[0].product.group
+    own, groups = ([m.product.type for m in mentions], {m.product.group for m in mentions})
+    shortest, titled = min(own, key=len), all(mention.product.title for mention in mentions)
+    # "Paper Bunting" is bunting.
+    if all(f" {label}".endswith(f" {shortest}") for label in own) and OR not in shortest:
+        if not titled:
+            return _readable(shortest, mentions[own.index(shortest)].type_name)
+        noun, *others = {mention.noun for mention in mentions}
+        fuller = not others and noun.endswith(f"-{shortest.lower()}")  # "t-light holder"
+        return as_heading(noun) if fuller else shortest
+    group = groups.pop() if len(groups) == 1 else ""
+    if group and OR not in group:
+        return group if titled else _readable(group, label_name(group))
+    parts = [part for label in own for part in label.rstrip("…").split(OR) if part]
+    said = " ".join(word for mention in mentions for word in mention.parsed.words)
+    return either([part for part in parts if singular(part.lower()) in said] or parts)
+
+
+def _readable(label: str, name: str) -> str:
+    """A till's label, with its noun first: "Soft Drinks (2 Liter Btl)"."""
+    said = {re.sub("[aeiou]|s$", "", word) for word in name.split()}
+    words = re.split(r"[\s():]+|(?<=[A-Za-z])/", label)
+    rest = [
+        word for word in words if re.sub("[aeiou]|s$", "", word.lower()) not in {*said, "", "-"}
+    ]
+    if name and len(words) <= 3 and label.lower().endswith(f" {name}") and "(" not in label:
+        return label
+    if not name or not rest:
+        return as_heading(name) or label
+    return f"{as_heading(name)} ({' '.join(rest)})"
 
 
 def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
@@ -49,8 +63,9 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         one = first.name if first.name.count(" ") < 3 and first.name else first.usual
     else:
         label = slot.label or label_for(slot.items, types)
-        is_raw = not first.product.title and label in (first.product.type, first.product.group)
-        one = (label_for(slot.items, types) if is_raw else label).lower()
+        if not first.product.title and label in (first.product.type, first.product.group):
+            label = label_for(slot.items, types)
+        one = label.lower().partition(" (")[0]
     one = one or "product"
     food = all(types.mention(item).food for item in slot.items[:3])
     many = OR.join(map(_plural, one.split(OR))) if english and not one.endswith("…") else one

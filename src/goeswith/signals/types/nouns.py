@@ -64,7 +64,7 @@ def from_titles(
             elif noun.listed:
                 listed[item] = noun
             else:
-                own = as_heading(label or _own_label(catalogue.titles[item], language.english))
+                own = as_heading(label or own_label(catalogue.titles[item], language.english))
                 found[item] = Assignment(own, "title", settled=bool(noun.family))
     listed |= _designs(listed)
     for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
@@ -99,7 +99,7 @@ def _word_counts(titles: Iterable[Title]) -> Counter[str]:
     return Counter(map(singular, chain.from_iterable(set(title.words) for title in titles)))
 
 
-def _own_label(title: str, english: bool) -> str:
+def own_label(title: str, english: bool) -> str:
     """A product that is like no other is its own type, in any size."""
     name = own_name(title, english=english).split()
     return " ".join(name[1:] if name[1:] and name[0] in SIZES else name) or title

@@ -10,6 +10,7 @@ from goeswith.data import Indices, InputError, State, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.advice import Adviser, advised
+from goeswith.signals.types.assortments import with_assortments
 from goeswith.signals.types.columns import from_columns
 from goeswith.signals.types.companions import Companions
 from goeswith.signals.types.corrections import Corrections
@@ -18,7 +19,7 @@ from goeswith.signals.types.roles import merged_by_role
 from goeswith.signals.types.table import OR, SOURCES, UNKNOWN, Source, TypeTable, spelling_key
 from goeswith.text.language import Language
 from goeswith.text.likeness import Likeness
-from goeswith.text.mentions import Mention, Product
+from goeswith.text.mentions import FOOD_SHOP, Mention, Product
 
 LONGEST_LABEL = 60
 SAMPLED_PRODUCTS = 300
@@ -178,7 +179,10 @@ class ProductTypes:
             products = advised(products, self._adviser, self._titles, self._orders.counts)
         # Finer types serve deals, and there are none without orders.
         products = from_titles(self._titles, self.language, products, len(self._orders.orders) > 0)
-        return TypeTable.of(merged_by_role(products, self._titles, self._orders))
+        products = merged_by_role(products, self._titles, self._orders)
+        if not self.language.english and self.food_share >= FOOD_SHOP:
+            products = with_assortments(products, self._titles, self._orders)
+        return TypeTable.of(products)
 
 
 def _tidy(name: str) -> str:
