@@ -117,3 +117,17 @@ def test_a_busy_fortnight_at_a_markdown_does_not_set_the_price():
     sale = pl.when(pl.col("day") < 170).then(20).otherwise(14)
     shop = read(lines.with_columns(price=sale, time=pl.col("day").cast(pl.Date)).drop("day"))
     assert shop.catalogue.prices.tolist() == [20]
+
+
+def test_a_share_of_the_bill_is_a_charge_but_cheese_by_weight_is_a_product():
+    def extras(order, basket, rng):
+        cheese = {"title": "Cheese", "price": round(rng.uniform(5, 9), 2)}
+        bill = sum(line["price"] for line in [*basket, cheese])
+        return [cheese, {"title": "Bedienung", "price": round(bill / 4, 2)}]
+
+    assert set(shop_with(extras).catalogue.ids) == {*GOODS, "Cheese"}
+
+
+def test_a_shelf_neither_splits_an_order_nor_is_its_place(shop_of):
+    shop = shop_of("order,item,location\n1,A,L1\n1,B,L2\n2,A,L1\n3,B,L2\n3,C,L3\n")
+    assert (shop.orders.sizes.tolist(), shop.orders.places) == ([2, 1, 2], None)

@@ -182,3 +182,7 @@ def test_two_shops_that_use_the_same_numbers_stay_apart(file):
 def test_a_file_with_no_sale_left_says_where_its_rows_went(shop_of):
     with pytest.raises(InputError, match=r"no orders left.*cancelled or failed: 1"):
         shop_of("order,item,status\n1,A,cancelled\n")
+
+
+def test_a_fees_code_is_enough_in_a_file_without_titles(shop_of):
+    assert baskets(shop_of("order,sku\n1,TEA-POT\n1,TEA-JUG\n1,POST\n")) == [["TEA-JUG", "TEA-POT"]]

@@ -33,6 +33,7 @@ def test_online_retail(shared):
     assert titles["85123A"] == "WHITE HANGING HEART T-LIGHT HOLDER"
     assert by_id(shop, "prices")["85123A"] == 2.95
     assert not {"", "check", "damaged", "found"} & set(titles.values())
+    assert "add-ons and services" not in dropped(shop)
     assert "581483" not in shop.orders.ids  # cancelled by C581484
 
 

@@ -6,11 +6,11 @@ import polars as pl
 from goeswith.data import Mask
 from goeswith.ingest.grouping import Groups
 from goeswith.ingest.lines import Lines
-from goeswith.ingest.words import mentions, says
+from goeswith.ingest.words import mentions
 
 _TOKEN_PRICE = 0.011  # some checkouts cannot charge nothing
 _FEWEST_SALES = 5
-_ROWS_COMPARED = 50_000
+_ROWS_COMPARED = 30_000
 # Prices as shares of that of the shop's middle line.
 _CHEAP, _TINY = 1 / 3, 1 / 6
 # Where fewer lines than this are an order of their own, never being one says nothing.
@@ -58,24 +58,27 @@ def add_ons(items: pl.DataFrame, lines: Lines, groups: Groups, unshipped: Mask, 
     if unshipped.any():
         parcel = groups.any(live & ~unshipped)[rows]
         unsent = (share(unshipped[rows] & parcel) >= 0.98) & (sales >= _FEWEST_SALES)
-    if not (never_alone | unsent).any():
-        return unsent
 
-    table = pl.DataFrame(
-        {"kind": sold, "order": order, "price": lines.price[rows], "units": lines.quantity[rows]}
-    )
-    price, units = pl.col("price").fill_nan(None), pl.col("units")
-    others = units.sum().over("order") - units
+    # Every line of the suspects, and enough of the others to compare them with.
+    chosen = (never_alone | unsent)[sold]
+    chosen[:: (step := 1 + len(rows) // _ROWS_COMPARED)] = True
+    paid = lines.price[rows[::step]]
+    middle = np.median(paid[paid > 0]) if (paid > 0).any() else np.nan
+    own = {"units": lines.quantity[rows], "paid": np.nan_to_num(lines.revenue[rows])}
+    rest = {f"other_{k}": np.bincount(order, v)[order[chosen]] - v[chosen] for k, v in own.items()}
+    price, units = pl.col("price"), pl.col("units")
+    rate = price / pl.col("other_paid")
     facts = (
-        table.tail(_ROWS_COMPARED)
-        .with_columns(price / price.median(), others=others)
+        pl.DataFrame({"kind": sold[chosen], "units": own["units"][chosen], **rest})
+        .with_columns(price=pl.Series(lines.price[rows[chosen]] / middle, nan_to_null=True))
         .group_by("kind")
         .agg(
             price.median(),
             sales=pl.len(),
             changes=(price.diff() != 0).mean() * (price.n_unique() > 2),
+            by_rate=(price.n_unique() >= 10) & (rate.quantile(0.8) < 1.1 * rate.quantile(0.2)),
             # A charge for each loaf never outnumbers the loaves.
-            outnumbers=(units > pl.col("others")).filter(units > 1).mean().fill_null(0) > 0.1,
+            outnumbers=(units > pl.col("other_units")).filter(units > 1).mean().fill_null(0) > 0.1,
         )
         .join(names.to_frame().with_columns(kind=kind).unique("kind"), on="kind")
     )
@@ -89,5 +92,5 @@ def add_ons(items: pl.DataFrame, lines: Lines, groups: Groups, unshipped: Mask, 
     verdict = (unsent_ & (cheap | named | erratic | (pl.col("sales") >= 50))) | (
         never & cheap & (named | erratic | (tiny & (peers <= 2) & ~pl.col("outnumbers")))
     )
-    verdict |= never & says(pl.col("name"), "fee_codes")  # POST, in a file without titles
+    verdict |= pl.col("by_rate")  # a share of the bill
     return np.isin(kind, facts.filter(verdict)["kind"].to_numpy())

@@ -58,6 +58,7 @@ def _verdict() -> pl.Expr:
         | (evidence & (ends_in(_HEAD) | _has("whole", f"^{pattern('fee_doubtful')} $")))
         | (fee_code & _has("whole", f"^{_FILLER}$"))  # SHIP-1, "DHL Express"
         | (fee_code & odd & (untitled | _has("whole", any_head)))  # ADJUST, "Adjustment by hand"
+        | (untitled & ~pl.col("uncoded") & _has("whole", f"^{_CODE} $"))  # POST
         | (untitled & odd & pl.col("erratic"))
     )
 

@@ -113,7 +113,16 @@ def _counts_its_own(groups: Groups, place: Column, lines: Lines) -> bool:
     if not shared.any():
         return False
     first, last = (end(lines.time, rows)[shared] for end in (groups.least, groups.most))
-    return bool(((first != last) | (first % DAY == 0) | (first == NO_TIME)).mean() > 0.5)
+    if ((first != last) & (last != NO_TIME)).mean() > 0.5:
+        return True
+    # Without a clock, the place may be a shelf, which goes with the product.
+    pairs = pl.DataFrame({"item": lines.item.codes[rows], "place": place.codes[rows]}).unique()
+    one, other = (end(lines.customer.codes, rows)[shared] for end in (groups.least, groups.most))
+    untimed = (first % DAY == 0) | (first == NO_TIME)
+    return bool(
+        (untimed & ((one != other) | (one == 0))).mean() > 0.5
+        and pairs["item"].is_duplicated().any()
+    )
 
 
 def _numbers_start_again(groups: Groups, rows: Rows, lines: Lines, sales: Mask) -> bool:

@@ -198,15 +198,18 @@ def _without_tills(lines: Lines, firsts: Indices, times: Indices | None, ledger:
 
 def _places(rows: Rows, groups: Groups) -> Indices:
     """A number for each order's channel and store together."""
-    channel, store = (
-        0 if rows[part].empty else groups.most(rows[part].codes) for part in ("channel", "store")
-    )
-    return (np.zeros(groups.count, np.int64) + channel << 32) + store
+    places = np.zeros(groups.count, np.int64)
+    for column in (rows[part] for part in ("channel", "store") if not rows[part].empty):
+        place = groups.most(column.codes)
+        # One that differs within orders is a product's shelf or origin.
+        if (groups.least(column.codes, column.filled) < place).mean() < 0.05:
+            places = places << 32 | np.maximum(place, 0)
+    return places
 
 
 def _renumbered(places: Indices) -> Indices | None:
     distinct, numbers = np.unique(places, return_inverse=True)
-    return numbers.astype(np.int32) if len(distinct) > 1 else None
+    return numbers.astype(np.int32) if 1 < len(distinct) <= 10 + len(places) / 20 else None
 
 
 def _label(id_: str, title: str | None) -> str:
