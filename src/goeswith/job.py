@@ -9,11 +9,13 @@ from goeswith import report, store
 from goeswith.bundler import Bundler, changes
 from goeswith.bundler.bundler import GivenRules
 from goeswith.bundler.saving import Origin
-from goeswith.data import InputError, Shop
+from goeswith.data import Catalogue, InputError, Orders, Shop
+from goeswith.data.offers import Offer
 from goeswith.discovery import Rules, why_no_ideas
 from goeswith.ingest import ColumnsError, Source, read
 from goeswith.naming import Namer
 from goeswith.policy import DecisionLog, Proposals
+from goeswith.results import offers_in
 
 DEFAULT_TOP = 50
 MOST_IDEAS = 20
@@ -60,8 +62,9 @@ class Job:
         kept: Mapping[str, Any] = self.settings.get("reading", {})
         columns = kept.get("columns", {}) | options.get("columns", {})
         chosen = {name: v for name, v in {**kept, **options, "columns": columns}.items() if v}
+        tables, offers = (orders, products, bundles, bundle_orders), self._offers()
         try:
-            shop = read(orders, products, bundles, bundle_orders, earlier=earlier, **chosen)
+            shop = read(*tables, earlier=earlier, offers=offers, **chosen)
         except InputError as error:
             if isinstance(error, ColumnsError) and (
                 stale := _not_in(error, kept.get("columns", {}))
@@ -126,6 +129,15 @@ class Job:
         step("Writing the report")
         model.save(self.folder)
         return model.listing.now()
+
+    def _offers(self) -> list[Offer]:
+        """The folder's bundles, which newer orders may have sold."""
+        if self._origin is None:
+            return offers_in(
+                Shop(catalogue=Catalogue.of([]), orders=Orders.of([], 0)), self._stored
+            )
+        listed = self._origin.proposals
+        return offers_in(self._origin.shop, self._stored, [*listed.bundles, *listed.ideas])
 
     def _refuse_own_files(self, sources: Iterable[Source]) -> None:
         for source in sources:

@@ -4,9 +4,9 @@ import pytest
 
 from goeswith import UnknownIdError
 from goeswith.data import bundle_id
-from goeswith.policy import launches_in, sku_of, skus_of
+from goeswith.policy import ConflictError, launches_in, sku_of, skus_of
 from goeswith.review import launch, undo_launch
-from tests.review.corner_shop import TEA, TEA_ID
+from tests.review.corner_shop import DOG_ID, TEA, TEA_ID
 
 DAY = date(2025, 3, 1)
 
@@ -40,7 +40,10 @@ def test_only_a_named_day_moves_a_launch(review):
     assert launches(review) == {}
 
 
-def test_one_unknown_bundle_launches_none(review):
+def test_one_unknown_or_rejected_bundle_launches_none(review, change):
+    change(DOG_ID, status="rejected")
+    with pytest.raises(ConflictError):
+        launch(review.run, [TEA_ID, DOG_ID])
     with pytest.raises(UnknownIdError):
         launch(review.run, [TEA_ID, "nonesuch"])
     assert launches(review) == {}

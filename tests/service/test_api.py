@@ -147,7 +147,7 @@ def test_schemathesis_finds_no_server_error_or_undocumented_answer(live, start):
     _, client = start(live.folder)
     schema = schemathesis.openapi.from_url(f"{client.base_url}/openapi.json")
     operations = [result.ok() for result in schema.get_all_operations()]
-    assert len(operations) == 16
+    assert len(operations) == 19
     for operation in operations:
 
         @settings(max_examples=20)

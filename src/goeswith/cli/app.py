@@ -14,6 +14,7 @@ from goeswith.cli import (
     discover,
     export,
     inspect,
+    results,
     review,
     serve,
     study,
@@ -43,5 +44,18 @@ def _goeswith(
     """Named, explained and priced product bundles from a shop's order export."""
 
 
-for _module in (discover, inspect, ask, serve, review, export, batch, annotate, bench, study, data):
+for _module in (
+    discover,
+    inspect,
+    ask,
+    serve,
+    review,
+    export,
+    results,
+    batch,
+    annotate,
+    bench,
+    study,
+    data,
+):
     app.add_typer(_module.app)

@@ -12,6 +12,7 @@ from goeswith.cli.terminal import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from goeswith.policy import Entry, Status
+    from goeswith.review import Review
 
 app = typer.Typer()
 
@@ -125,17 +126,24 @@ def types(
     sys.stdout.buffer.write(csv_text(["item", "title", "type", "source"], rows).encode())
 
 
-def _decide(folder: Path, given: list[str], status: "Status") -> None:
+def ids_of(review: "Review", given: list[str]) -> list[str]:
+    """Bundles may be given by id or by name."""
     from goeswith.data import InputError
-    from goeswith.review import Review, edit
 
-    review = Review.open(folder)
     entries, ids = review.bundles(), []
     for text in given:
         named = [entry.id for entry in entries if entry.name.casefold() == text.casefold()]
         if len(named) > 1:
             raise InputError(f"Several bundles are called {text!r}: say {' or '.join(named)}.")
         ids.append(named[0] if named and text not in review else text)
+    return ids
+
+
+def _decide(folder: Path, given: list[str], status: "Status") -> None:
+    from goeswith.review import Review, edit
+
+    review = Review.open(folder)
+    ids = ids_of(review, given)
     edit(review.run, ids, {"status": status})
     for id_ in dict.fromkeys(ids):
         say(f"{status.capitalize()}: {review[id_].name} ({id_})")

@@ -208,7 +208,7 @@ class _Parts:
         known = np.full(len(self.items), nan)
         for one, id_ in self.option_of.items():
             known[one] = nan if id_ in paid_for else self._prices.get(id_, nan)
-        return np.where(np.isnan(price), known[item], price).astype(np.float32)
+        return np.where(np.isnan(price), known[item], price).astype(price.dtype)
 
 
 def _offers_by_item(items: pl.DataFrame, offers: Sequence[Offer]) -> dict[int, list[Offer]]:

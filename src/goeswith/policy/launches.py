@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Self
 
-from goeswith.data import Bundle, bundle_id
-from goeswith.policy.decisions import Decisions
+from goeswith.data import Bundle, bundle_id, is_plain, options_in
+from goeswith.policy.decisions import Decision, Decisions
 from goeswith.policy.entry import Entry
+from goeswith.policy.layouts import restored
 
 _CODE = re.compile(r"b[0-9a-f]{10}")
 
@@ -19,10 +20,15 @@ def sku_of(bundle: Bundle) -> str:
 
 def skus_of(bundle: Bundle, decisions: Decisions) -> tuple[str, ...]:
     """Its SKU, then those of version 0.1, which rested on its products when it was exported."""
-    sets = [bundle.items]
-    if decision := decisions.bundles.get(bundle.id):
-        sets += [decision.values["first"], decision.current["products"]]
-    return tuple(dict.fromkeys([sku_of(bundle), *(_sku(bundle_id(items)) for items in sets)]))
+    decision = decisions.bundles.get(bundle.id)
+    return tuple(dict.fromkeys([sku_of(bundle), *(former_skus(decision) if decision else ())]))
+
+
+def former_skus(decision: Decision) -> dict[str, tuple[str, ...]]:
+    """The products that each stood for. That version had only plain sets."""
+    if not is_plain(first := restored(decision.values["first"])):
+        return {}
+    return {_sku(bundle_id(items)): items for items in (options_in(first), *decision.product_sets)}
 
 
 def _sku(code: str) -> str:

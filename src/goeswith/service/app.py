@@ -21,6 +21,7 @@ from goeswith.service import (
     product_types,
     questions,
     reference,
+    results,
     settings,
     uploads,
 )
@@ -70,7 +71,17 @@ def create_app(
         strict_content_type=False,
     )
     app.state.live, app.state.uploads = live, uploads.Uploads(live, encoder)
-    for part in (questions, bundles, settings, product_types, uploads, pages, exports, reference):
+    for part in (
+        questions,
+        bundles,
+        settings,
+        product_types,
+        uploads,
+        pages,
+        exports,
+        results,
+        reference,
+    ):
         app.include_router(part.router)
 
     @app.exception_handler(ConflictError)

@@ -91,6 +91,59 @@ def plot(series: Series, x_label: str, y_label: str, *, lines: bool = False) -> 
     )
 
 
+def stacks(
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    title: str,
+    levels: Mapping[str, Sequence[float | None]],
+    marks: Mapping[str, int],
+) -> Markup:
+    """Stacked columns from left to right, with a dash at each of the `levels` for comparison.
+
+    `marks` are labelled rules, each just before the column of that number.
+    """
+    totals = [sum(column) for column in zip(*series.values(), strict=True)]
+    ys = _ticks([0, 4, *totals, *(level or 0 for row in levels.values() for level in row)])
+    left, top, floor = 10 + 7 * len(f"{ys[-1]:,g}"), 20, _HEIGHT - 60
+    step, scale = (_WIDTH - left) / len(labels), (floor - top) / ys[-1]
+    parts = [
+        f'<path class="grid-line" d="M{left} {floor - y * scale:.1f}H{_WIDTH}"/>'
+        f'<text x="{left - 6}" y="{floor - y * scale + 4:.1f}" text-anchor="end">{y:,g}</text>'
+        for y in ys
+    ]
+    legend, below = [], [0.0] * len(labels)
+    for number, (name, row) in enumerate(series.items()):
+        legend.append(f'<span><i class="series-{number}"></i>{escape(name)}</span>')
+        for at, value in enumerate(row):
+            below[at] += value
+            parts.append(
+                f'<rect class="series-{number}" x="{left + (at + 0.12) * step:.1f}" '
+                f'y="{floor - below[at] * scale:.1f}" width="{0.76 * step:.1f}" '
+                f'height="{value * scale:.1f}">'
+                f"<title>{escape(labels[at])}, {escape(name)}: {value:,g}</title></rect>"
+            )
+    for name, heights in levels.items():
+        known = [(at, level) for at, level in enumerate(heights) if level is not None]
+        path = "".join(
+            f"M{left + at * step:.1f} {floor - y * scale:.1f}h{step:.1f}" for at, y in known
+        )
+        parts.append(f'<path class="level" d="{path}"/>')
+        legend += [f'<span><i class="level"></i>{escape(name)}</span>'] if known else []
+    for name, at in marks.items():
+        x, side = left + at * step, "end" if at > len(labels) / 2 else "start"
+        parts.append(
+            f'<path class="mark" d="M{x:.1f} {top - 4}V{floor}"/>'
+            f'<text x="{x:.1f}" y="{top - 9}" text-anchor="{side}">{escape(name)}</text>'
+        )
+    return Markup(
+        f'<figure class="plot"><svg role="img" aria-label="{escape(title)}" '
+        f'viewBox="0 0 {_WIDTH} {floor + 22}">{"".join(parts)}'
+        f'<text x="{left}" y="{floor + 17}">{escape(labels[0])}</text>'
+        f'<text x="{_WIDTH}" y="{floor + 17}" text-anchor="end">{escape(labels[-1])}</text></svg>'
+        f'<figcaption class="legend">{"".join(legend)}</figcaption></figure>'
+    )
+
+
 def _ticks(values: Iterable[float]) -> list[float]:
     """Two to seven round numbers that span the values."""
     values = list(values) or [0, 1]
