@@ -1,9 +1,10 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 
-from goeswith.data import Catalogue
+from goeswith.data import Catalogue, Slot
 from goeswith.export import export
 from goeswith.policy import Entry, Product
 from goeswith.pricing import Price
@@ -20,12 +21,23 @@ def entry():
             id="-".join(items),
             items=items,
             name=name,
-            product_of={product.id: product for product in map(Product, items, titles)},
+            product_of={
+                i: Product(i, t, 30 / len(items)) for i, t in zip(items, titles, strict=True)
+            },
             status="approved",
             **{"price": price, "intent": "serving tea"} | fields,
         )
 
     return make
+
+
+@pytest.fixture
+def deal(entry):
+    """A pot and any tea, of which one is dear and one sold out."""
+    slots = Slot(("pot",)), Slot(("green", "black", "rare", "gone"), "Tea")
+    price = Price(base=9.99, surcharges={"rare": 3}, suggested=9.99, cost=4.44, sets_sold=777)
+    made = entry("pot", *slots[1].items, name="Pot & <Tea>", causes={"gone": "sold out"})
+    return replace(made, items=("pot", "green"), layout=slots, price=price)
 
 
 @pytest.fixture

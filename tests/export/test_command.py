@@ -1,6 +1,8 @@
 import csv
 import io
 
+import numpy as np
+
 from goeswith import Bundler, review
 from goeswith.policy import Proposals
 from tests.shops import make_shop
@@ -8,7 +10,8 @@ from tests.shops import make_shop
 
 def test_only_approved_bundles_are_exported_to_stdout_or_a_file(cli, tmp_path):
     sets, folder = [["pot", "jug"], ["fork", "glove"]], tmp_path / "result"
-    model = Bundler().fit(make_shop({item: item.title() for s in sets for item in s}, sets * 9))
+    titles = {item: item.title() for items in sets for item in items}
+    model = Bundler().fit(make_shop(titles, sets * 9, prices=np.full(4, 5.0)))
     tea, garden = map(model.describe, sets)
     model.proposing(Proposals(bundles=[tea, garden])).save(folder)
 
@@ -20,7 +23,7 @@ def test_only_approved_bundles_are_exported_to_stdout_or_a_file(cli, tmp_path):
     review.edit(review.Review.open(folder).run, [tea.id], {"status": "approved", "name": "Thé"})
     printed = cli("export", folder, "--to", "woocommerce", encoding="utf-8")
     (row,) = csv.DictReader(io.StringIO(printed.stdout))
-    assert (row["Name"], row["Grouped products"]) == ("Thé", "pot, jug")
+    assert (row["Name"], row["Type"]) == ("Thé", "woosb")
     assert "Update existing products" in printed.stderr
 
     assert cli("export", folder, "--to", "woocommerce", "--out", tmp_path).stdout == ""

@@ -38,7 +38,7 @@ def test_a_workbook_keeps_text_as_text_and_prices_as_numbers(entry):
     assert b"hyperlink" not in cells
 
 
-@pytest.mark.parametrize("to", TARGETS)
+@pytest.mark.parametrize("to", [to for to, target in TARGETS.items() if not target.linkable])
 def test_no_bundles_is_said(to):
     with pytest.raises(InputError, match="No bundle is approved"):
         export(to, [], NOTHING)

@@ -1,21 +1,24 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from goeswith.data import InputError, Listing
+from goeswith.data import InputError, Listing, Variant
 from goeswith.export.shopify import COMPLEMENTARY
 
 
 def listing(handle, title=None, linked=(), sku=""):
-    return Listing("shopify", handle, sku, title or handle.title(), linked)
+    plain = ("Title",), (Variant(values=("Default Title",)),)
+    return Listing("shopify", handle, sku, title or handle.title(), linked, *plain)
 
 
 def links(rows):
-    return {row["Handle"]: row[COMPLEMENTARY] for row in rows}
+    return {row["Handle"]: row[COMPLEMENTARY] for row in rows if row["Title"]}
 
 
 def test_a_bundle_becomes_an_unpublished_draft_at_its_price(entry, exported):
-    (row,), _ = exported("shopify", [entry("a", "b", name="Crème Brûlée Cook's Set")])
+    (row,), notes = exported("shopify", [entry("a", "b", name="Crème Brûlée Cook's Set")])
+    assert "not real bundles" in notes
     assert (row["Status"], row["Published"]) == ("draft", "false")
     assert (row["Variant Price"], row["Variant Compare At Price"]) == ("26.99", "30.00")
     assert (row["Option1 Name"], row["Option1 Value"]) == ("Title", "Default Title")
@@ -52,7 +55,7 @@ def test_the_shops_text_stays_text(entry, exported):
     bundle = entry("a", "b", name="=1+1", titles=["<script>x</script>", "A & B"], intent="<b>")
     (row,), _ = exported("shopify", [bundle])
     assert row["Title"] == "'=1+1"
-    assert set(re.findall(r"<(\w+)", row["Body (HTML)"])) == {"p", "ul", "li"}
+    assert set(re.findall(r"<(\w+)", row["Body (HTML)"])) == {"p", "ul", "li", "strong"}
     assert "A &amp; B" in row["Body (HTML)"]
 
 
@@ -61,15 +64,41 @@ def test_links_follow_the_present_ones_and_touch_no_other_column(entry, exported
     bundles = [entry("a", "b"), entry("a", "c")]
     rows, _ = exported("shopify-complementary", bundles, **shop, c=listing("cup"))
     assert links(rows) == {"pot": "cosy; jug; cup", "jug": "pot", "cup": "pot"}
-    assert list(rows[0]) == ["Handle", "Title", COMPLEMENTARY]
-    assert rows[0]["Title"] == "POT, large"
+    assert [name for name in rows[0] if "Option" not in name] == ["Handle", "Title", COMPLEMENTARY]
+    assert list(rows[0].values())[1:4] == ["POT, large", "Title", "Default Title"]
+
+
+def test_links_write_every_variant_back_as_it_is(entry, exported):
+    variants = tuple(Variant(values=(size, "Red")) for size in "SL")
+    tee = replace(listing("tee"), options=("Size", "Colour"), variants=variants)
+    odd = replace(listing("odd"), variants=(Variant(values=("=1",)),))
+    rows, notes = exported("shopify-complementary", [entry("a", "b")], a=tee, b=odd)
+    assert [list(row.values()) for row in rows] == [
+        ["tee", "Tee", "Size", "S", "Colour", "Red", "", "", "odd"],
+        ["tee", "", "", "L", "", "Red", "", "", ""],
+    ]
+    assert "odd is left out" in notes
+
+
+@pytest.mark.parametrize(
+    ("unknown", "said"), [({"linked": None}, "wipe"), ({"options": ()}, "options")]
+)
+def test_what_is_not_known_is_never_overwritten(entry, exported, unknown, said):
+    shop = {item: replace(listing(item), **unknown) for item in "ab"}
+    with pytest.raises(InputError, match=said):
+        exported("shopify-complementary", [entry("a", "b")], **shop)
+
+
+def test_a_deal_is_never_written_as_one_of_its_fillings(entry, deal, exported):
+    rows, notes = exported("shopify", [deal, entry("a", "b")])
+    assert [row["Title"] for row in rows] == ["Tea Set"]
+    assert "can't give shoppers a choice" in notes
 
 
 def test_a_full_list_loses_nothing(entry, exported):
     full = listing("pot", linked=tuple("0123456789"))
-    rows, notes = exported("shopify-complementary", [entry("a", "b")], a=full, b=listing("jug"))
+    rows, _ = exported("shopify-complementary", [entry("a", "b")], a=full, b=listing("jug"))
     assert links(rows) == {"jug": "pot"}
-    assert "pot has no room for jug" in notes
 
 
 def test_a_product_that_the_import_would_retitle_or_publish_gets_no_row(entry, exported):

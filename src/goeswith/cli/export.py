@@ -19,23 +19,22 @@ def export(
         str,
         typer.Option(
             metavar="TARGET",
-            help="shopify, shopify-complementary, woocommerce, woocommerce-cross-sells, csv, "
-            "xlsx or json.",
+            help="shopify, shopify-complementary, woocommerce, woocommerce-extension, "
+            "woocommerce-cross-sells, sheet, csv, xlsx or json.",
         ),
     ],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
 ) -> None:
-    """Write the approved bundles as drafts for a shop's platform, or as a plain file."""
+    """Write the approved bundles, or links between products, as a file to import or print."""
     from goeswith import export as exports
     from goeswith.review import Review
     from goeswith.store import replacing
 
     if to == "xlsx" and out is None and sys.stdout.isatty():
         raise typer.BadParameter("a workbook can't be shown here: name a file with --out.")
-    review = Review.open(folder)
-    result = exports.export(to.lower(), review.bundles("approved"), review.model.shop.catalogue)
+    result = exports.write(to.lower(), exports.Outgoing.of(Review.open(folder)))
     if out is None:
         sys.stdout.buffer.write(result.content)
         sys.stdout.buffer.flush()

@@ -4,25 +4,27 @@ import io
 import json
 from collections.abc import Sequence
 
-from goeswith.data import Catalogue
-from goeswith.policy import Entry, Proposals
+from goeswith.export.outgoing import Outgoing
+from goeswith.policy import Proposals
 from goeswith.policy.proposals import FORMAT
 from goeswith.report.sheet import COLUMNS, sheet
 
 
-def as_csv(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
-    return sheet(Proposals(bundles=bundles)), []
+def as_csv(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+    return sheet(Proposals(bundles=outgoing.approved)), []
 
 
-def as_json(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
-    entries = [entry.to_json() for entry in bundles]
-    document = {"format": FORMAT, "currency": catalogue.currency, "bundles": entries}
+def as_json(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+    entries = [entry.to_json() for entry in outgoing.approved]
+    currency = outgoing.catalogue.currency
+    document = {"format": FORMAT, "currency": currency, "bundles": entries}
     return f"{json.dumps(document, indent=1, allow_nan=False)}\n".encode(), []
 
 
-def as_workbook(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
+def as_workbook(outgoing: Outgoing) -> tuple[bytes, list[str]]:
     from xlsxwriter import Workbook
 
+    bundles = outgoing.approved
     tables: dict[str, list[Sequence[object]]] = {
         "Bundles": [
             list(COLUMNS),

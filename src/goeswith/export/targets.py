@@ -6,10 +6,16 @@ from typing import TypeAlias
 
 from goeswith.data import Catalogue, InputError
 from goeswith.export import plain, shopify, woocommerce
+from goeswith.export.deal_sheet import deal_sheet
+from goeswith.export.outgoing import Outgoing
 from goeswith.policy import Entry
 
-# A writer returns the file, and sentences on how to import it and what was left out.
-Writer: TypeAlias = Callable[[Sequence[Entry], Catalogue], tuple[bytes, list[str]]]
+# A writer returns the file, and sentences on what it left out.
+Writer: TypeAlias = Callable[[Outgoing], tuple[bytes, list[str]]]
+
+_IMPORT = "Import under Products > Import, with {}."
+_NEW_WOOCOMMERCE = _IMPORT.format("'Update existing products' off")
+_FRESH = "It writes back the {} of your products file, so use a fresh one, or publish instead."
 
 
 @dataclass(frozen=True)
@@ -17,8 +23,11 @@ class Target:
     label: str
     file_name: str
     write: Writer
+    advice: tuple[str, ...] = ()
     media_type: str = "text/csv; charset=utf-8"
     for_sale: bool = True  # it goes to the shop, so it takes nothing that can't be sold
+    # A file of links needs no bundle, but this refuses a catalogue that it can't safely change.
+    linkable: Callable[[Catalogue], object] | None = None
 
 
 @dataclass(frozen=True)
@@ -30,51 +39,82 @@ class Export:
 
 
 TARGETS = {
-    "shopify": Target("Shopify draft products", "shopify-bundles.csv", shopify.products),
+    "shopify": Target(
+        "Shopify draft products",
+        "shopify-bundles.csv",
+        shopify.products,
+        (
+            "These are plain products, not real bundles: a sale takes nothing from the parts' "
+            "stock, and they never sell out. Only publishing makes real bundles.",
+            _IMPORT.format("'Overwrite products with matching handles' off"),
+        ),
+    ),
     "shopify-complementary": Target(
-        "Shopify complementary products", "shopify-complementary.csv", shopify.complementary
+        "Shopify complementary products",
+        "shopify-complementary.csv",
+        shopify.complementary,
+        (
+            _IMPORT.format("'Overwrite products with matching handles' on"),
+            _FRESH.format("titles, variants and links"),
+        ),
+        linkable=shopify.linkable,
     ),
     "woocommerce": Target(
-        "WooCommerce grouped products", "woocommerce-bundles.csv", woocommerce.grouped
+        "WooCommerce bundles",
+        "woocommerce-bundles.csv",
+        woocommerce.free_bundles,
+        ("It needs the free plugin WPC Product Bundles.", _NEW_WOOCOMMERCE),
+    ),
+    "woocommerce-extension": Target(
+        "WooCommerce bundles, paid extension",
+        "woocommerce-extension.csv",
+        woocommerce.official_bundles,
+        ("It needs WooCommerce's own extension, Product Bundles.", _NEW_WOOCOMMERCE),
     ),
     "woocommerce-cross-sells": Target(
-        "WooCommerce cross-sells", "woocommerce-cross-sells.csv", woocommerce.cross_sells
+        "WooCommerce cross-sells",
+        "woocommerce-cross-sells.csv",
+        woocommerce.cross_sells,
+        (_IMPORT.format("'Update existing products' on"), _FRESH.format("cross-sells")),
+        linkable=woocommerce.linkable,
+    ),
+    "sheet": Target(
+        "Deal sheet",
+        "deal-sheet.html",
+        deal_sheet,
+        ("A page to print, with every choice and price, for a bundle app, a till or a menu.",),
+        "text/html; charset=utf-8",
     ),
     "csv": Target("CSV", "approved-bundles.csv", plain.as_csv, for_sale=False),
     "xlsx": Target(
         "Excel workbook",
         "approved-bundles.xlsx",
         plain.as_workbook,
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        media_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
         for_sale=False,
     ),
     "json": Target(
-        "JSON", "approved-bundles.json", plain.as_json, "application/json", for_sale=False
+        "JSON", "approved-bundles.json", plain.as_json, (), "application/json", for_sale=False
     ),
 }
 
 
 def export(to: str, bundles: Sequence[Entry], catalogue: Catalogue) -> Export:
-    """Write bundles for one of `TARGETS`, or raise `InputError` if that can't be done safely."""
+    """Like `write`, for just these bundles."""
+    return write(to, Outgoing(bundles, catalogue))
+
+
+def write(to: str, outgoing: Outgoing) -> Export:
+    """The file for one of `TARGETS`. Raises `InputError` if it can't be written safely."""
     if to not in TARGETS:
         raise InputError(f"Can't export to {to!r}: choose from {', '.join(TARGETS)}.")
-    if not bundles:
-        raise InputError("No bundle is approved yet: approve some first.")
-    target = TARGETS[to]
-    left_out = [entry for entry in bundles if entry.unsellable and target.for_sale]
-    warnings = [
-        f"{entry.name!r} {'is left out, as it holds' if entry in left_out else 'holds'} "
-        f"{', '.join(f'{item} ({cause})' for item, cause in entry.causes.items())}."
-        for entry in bundles
-        if entry.unavailable
-    ]
-    warnings += [
-        f"The parts of {entry.name!r} no longer cost what they did when you priced it."
-        for entry in bundles
-        if entry.price_stale
-    ]
-    if len(left_out) == len(bundles):
-        raise InputError(" ".join(["No approved bundle can be sold now.", *warnings]))
-    content, notes = target.write([entry for entry in bundles if entry not in left_out], catalogue)
-    notes += warnings
+    target, warnings = TARGETS[to], []
+    if not target.linkable:
+        if not outgoing.approved:
+            raise InputError("No bundle is approved yet: approve some first.")
+        warnings = outgoing.warnings(target.for_sale)
+        if target.for_sale and not outgoing.sellable:
+            raise InputError(" ".join(["No approved bundle can be sold now.", *warnings]))
+    content, notes = target.write(outgoing)
+    notes = [*target.advice, *notes, *warnings]
     return Export(content, target.file_name, target.media_type, notes)

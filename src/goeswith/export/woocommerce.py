@@ -1,78 +1,144 @@
 """Files for WooCommerce's product import."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable
+from html import escape, unescape
+from typing import Any
+from urllib.parse import quote
 
-from goeswith.data import Catalogue, InputError, Listing
-from goeswith.export.drafts import description, not_yet_listed, sku_of
-from goeswith.export.partners import partners, require_changes
+from goeswith.data import Catalogue, Listing
+from goeswith.export import wpc
+from goeswith.export.drafts import TAG, Mark, description, new_rows
+from goeswith.export.links import additions
+from goeswith.export.listings import listed_links, listings_of, require_changes
+from goeswith.export.offers import Offer, Option, UnfitError, offer_of, weight_of
+from goeswith.export.outgoing import Outgoing
+from goeswith.export.products import in_files
 from goeswith.policy import Entry
 from goeswith.web.sheets import csv_text
 
 DRAFT = -1
-_GROUPED = ["Type", "SKU", "Name", "Published", "Description", "Tags", "Grouped products"]
-# The importer stores a name as it comes, and themes print it as HTML.
-_NO_TAGS = str.maketrans({"<": "&lt;", ">": "&gt;"})
+_GIVE_PRODUCTS = "give your WooCommerce products export as the products file"
 
 
-def grouped(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
-    """A new draft grouped product for each bundle."""
-    new, notes = not_yet_listed(bundles, catalogue)
-    known = {
-        item: _reference(listing)
-        for entry in new
-        for item in entry.items
-        if (listing := catalogue.listings.get(item)) and listing.platform == "woocommerce"
-    }
-    if any(item not in known for entry in new for item in entry.items):
-        notes.append(
-            "Products that are in no WooCommerce products file are named by their ids in the "
-            "orders, which the importer takes for SKUs."
-        )
-    rows = [
-        (
-            "grouped",
-            sku_of(entry),
-            entry.name.translate(_NO_TAGS),
-            DRAFT,
-            description(entry),
-            "bundle",
-            _listed(known.get(item, item) for item in entry.items),
-        )
-        for entry in new
-    ]
-    return csv_text(_GROUPED, rows).encode(), [
-        "Import under Products > Import, with 'Update existing products' off.",
-        "A grouped product has no price of its own: give the bundle's discount with a coupon.",
-        *notes,
-    ]
+def free_bundles(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+    """A draft for each bundle, for WPC Product Bundles."""
+
+    def row(entry: Entry) -> tuple[dict[str, Any], tuple[str, ...]]:
+        offer = wpc.fitted(_offer(entry, outgoing.catalogue))
+        meta = wpc.settings(offer)
+        by_id = all(option.product.id for option in offer.options)
+        meta["woosb_ids"] = json.dumps(meta["woosb_ids"] if by_id else _by_sku(offer))
+        draft = _draft(offer, wpc.TYPE, outgoing.catalogue)
+        meta[wpc.MARK] = Mark.of(offer.sku, draft["Name"], draft["Description"])
+        return draft | {f"Meta: {key}": value for key, value in meta.items()}, offer.notes
+
+    return _file(*new_rows(outgoing, row))
 
 
-def cross_sells(bundles: Sequence[Entry], catalogue: Catalogue) -> tuple[bytes, list[str]]:
-    """Existing products, with their bundle partners after the cross-sells they have."""
-    linked, notes = partners(bundles, catalogue, "WooCommerce")
+def official_bundles(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+    """A draft for each fixed set, for WooCommerce's own Product Bundles extension."""
+
+    def row(entry: Entry) -> tuple[dict[str, Any], tuple[str, ...]]:
+        if entry.shape != "fixed":
+            raise UnfitError("this file holds only fixed sets")
+        offer = _offer(entry, outgoing.catalogue)
+        items = [_bundled_item(option, units) for option, _, units in offer.usual]
+        draft = _draft(offer, "bundle", outgoing.catalogue)
+        return draft | {"Bundled Items (JSON-encoded)": json.dumps(items)}, offer.notes
+
+    return _file(*new_rows(outgoing, row))
+
+
+def linkable(catalogue: Catalogue) -> dict[str, Listing]:
+    return listings_of(catalogue, "WooCommerce", "Cross-sells")
+
+
+def cross_sells(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+    """Existing products, with what goes well with them after the cross-sells they have."""
+    linked = listed_links(outgoing, linkable(outgoing.catalogue))
     # One key column only: the importer would store a blank cell in the other.
-    by_id = all(product.handle for product in linked)
+    by_id = all(product.handle for product, _ in linked)
     rows = []
-    for product, others in linked.items():
-        if product.linked is None:
-            raise InputError(
-                "The products file has no Cross-sells column, so this export could wipe out the "
-                "present ones: export your products with all columns, and give that file."
-            )
-        present = product.linked
-        new = [_reference(o) for o in others if {o.sku, f"id:{o.handle}"}.isdisjoint(present)]
+    for product, others in linked:
+        present = product.linked or ()
+        lacking = (one for one in others if {one.sku, f"id:{one.handle}"}.isdisjoint(present))
+        new = additions(present, (one.sku or f"id:{one.handle}" for one in lacking))
         if new and (key := product.handle if by_id else product.sku):
             rows.append((key, _listed([*present, *new])))
-    require_changes(rows, notes)
-    return csv_text(["ID" if by_id else "SKU", "Cross-sells"], rows).encode(), [
-        "Import under Products > Import, with 'Update existing products' on.",
-        "Present cross-sells are those of your products file, so it must be a fresh one.",
-        *notes,
-    ]
+    require_changes(rows, [])
+    return csv_text(["ID" if by_id else "SKU", "Cross-sells"], rows).encode(), []
 
 
-def _reference(listing: Listing) -> str:
-    return listing.sku or f"id:{listing.handle}"
+def name_of(entry: Entry) -> str:
+    """WooCommerce stores a name as HTML."""
+    return escape(unescape(entry.name), quote=False)
+
+
+def prices_of(offer: Offer) -> tuple[str, str]:
+    """The regular and the sale price."""
+    paid, regular = offer.prices(offer.usual)
+    return (f"{regular:.2f}", f"{paid:.2f}") if regular else (f"{paid:.2f}", "")
+
+
+def _offer(entry: Entry, catalogue: Catalogue) -> Offer:
+    offer = offer_of(entry, in_files(catalogue, "woocommerce"))
+    unfiled = [option for option in offer.options if option.item not in catalogue.listings]
+    # Orders name a product that has no SKU by its ID or title, which the importer would not find.
+    doubtful = (o for o in unfiled if o.item.isdecimal() or o.item == o.title or o.item[0] == "-")
+    if titles := ", ".join(option.title for option in doubtful):
+        raise UnfitError(f"no SKU or ID is known for {titles}, so {_GIVE_PRODUCTS}")
+    remark = "names products by the SKUs in your orders: see that its draft has them all"
+    return offer.noting(remark * bool(unfiled))
+
+
+def _draft(offer: Offer, type_: str, catalogue: Catalogue) -> dict[str, Any]:
+    regular, sale = prices_of(offer)
+    unit = next((one.weight_unit for one in catalogue.listings.values() if one.weight_unit), "kg")
+    return {
+        "Type": type_,
+        "SKU": offer.sku,
+        "Name": name_of(offer.entry),
+        "Published": DRAFT,
+        "Description": description(offer, catalogue),
+        "Regular price": regular,
+        "Sale price": sale,
+        f"Weight ({unit})": weight_of(offer.usual),
+        "Images": _listed([offer.image]),
+        "Tags": TAG,
+    }
+
+
+def _by_sku(offer: Offer) -> str:
+    """The plugin's older list, which needs no IDs, but has no choices."""
+    if offer.entry.shape != "fixed" or not all(option.whole for option in offer.options):
+        raise UnfitError(f"its products' IDs are not known, so {_GIVE_PRODUCTS}")
+
+    def reference(option: Option) -> str:
+        # The plugin strips any of "sku-" from a SKU's start. It is looked up in any case.
+        return option.product.id or f"sku-{quote(option.product.sku.upper(), safe='')}"
+
+    members = enumerate(offer.usual, 1)
+    return ",".join(f"{reference(option)}/p{at}/{units}" for at, (option, _, units) in members)
+
+
+def _bundled_item(option: Option, units: int) -> dict[str, Any]:
+    product = option.product
+    item: dict[str, Any] = {
+        "product_id": f"id:{product.id}" if product.id else product.sku,
+        **dict.fromkeys(("quantity_min", "quantity_max", "quantity_default"), units),
+        "priced_individually": "no",
+    }
+    if not option.whole:
+        if not all(variant.handle for variant in option.variants):
+            raise UnfitError(f"the IDs of {option.title}'s variations are not known")
+        allowed = [int(variant.handle) for variant in option.variants]
+        item |= {"override_variations": "yes", "allowed_variations": allowed}
+    return item
+
+
+def _file(rows: list[dict[str, Any]], notes: list[str]) -> tuple[bytes, list[str]]:
+    return csv_text(list(rows[0]), [list(row.values()) for row in rows]).encode(), notes
 
 
 def _listed(references: Iterable[str]) -> str:
