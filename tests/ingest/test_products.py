@@ -126,7 +126,7 @@ def test_bundles_their_sessions_and_their_buyers():
     assert shop.sessions == [Session((0, 1, 2), (0,))]
     assert shop.bundle_orders.customers.tolist() == [shop.customers.find("w"), 1]
     assert shop.bundle_orders.bundles.tolist() == [1, 0]
-    assert shop.bundle_orders.bundles.flags.writeable  # SciPy sorts what it is given in place
+    assert shop.bundle_orders.bundles.flags.owndata  # SciPy cannot index with a view of polars
     with pytest.raises(InputError, match="'old'"):
         read(orders, bundles=bundles, bundle_orders=bought.with_columns(bundle=pl.lit("old")))
 

@@ -54,7 +54,7 @@ def build_catalogue(
     )
     if table["title"].is_null().all() and are_names(table["id"]):
         table = table.with_columns(title="id")
-    prices, numbers = table["price"].to_numpy(writable=True), np.empty(0, np.int32)
+    prices, numbers = table["price"].to_numpy().copy(), np.empty(0, np.int32)
     if sales:
         product = sales.items["product"].replace(newest).fill_null("")
         numbers = table["id"].search_sorted(product).to_numpy().astype(np.int32)[sales.item]
@@ -84,11 +84,11 @@ def build_catalogue(
         tags=[tags.get(id_, ()) for id_ in title_of],
         options=[choices.get(id_, {}) for id_ in title_of],
         prices=prices,
-        list_prices=table["price"].to_numpy(writable=True),
-        costs=table["cost"].to_numpy(writable=True),
-        stock=table["stock"].to_numpy(writable=True),
-        listed=table["listed"].fill_null(True).to_numpy(writable=True),
-        filed=table["filed"].fill_null(False).to_numpy(writable=True),
+        list_prices=table["price"].to_numpy().copy(),
+        costs=table["cost"].to_numpy().copy(),
+        stock=table["stock"].to_numpy().copy(),
+        listed=table["listed"].fill_null(True).to_numpy().copy(),
+        filed=table["filed"].fill_null(False).to_numpy().copy(),
         keys={name: id_ for name, id_ in others.items() if name != title_of[id_]},
         former={name: id_ for name, id_ in others.items() if name in once},
         listings=listings,

@@ -79,7 +79,7 @@ def read_purchases(
     seconds = parse_times(rows["time"].take(whole), options.dates)
     times = seconds.astype("datetime64[s]") if len(named) and NO_TIME not in seconds else None
     customers, buyers = number_customers(customers, rows["customer"].take(whole))
-    return customers, BundleOrders(buyers, bought.to_numpy(writable=True), times)
+    return customers, BundleOrders(buyers, bought.to_numpy().copy(), times)
 
 
 def kept_purchases(shop: Shop, bundles: Sequence[Bundle]) -> BundleOrders:

@@ -18,7 +18,7 @@ from goeswith.ingest.words.headers import ITEM_PARTS
 from goeswith.ingest.words.layouts import PRODUCT_LAYOUTS, PRODUCT_LIST
 
 _KEYS = ("item", "sku", "product_id", "title")
-_KEYS_TRIED = 60
+_KEYS_TRIED, _FEW_PRODUCTS = 60, 5
 
 
 def order_plans(source: Source, options: Options, notes: list[str]) -> list[Plan]:
@@ -90,36 +90,23 @@ def _keyed(plan: Plan, sold: Rows, alone: bool) -> Plan:
     """The products table, identified by whichever of its columns holds what the orders name."""
     table, positions = plan.table, plan.shape.positions
     names = [sold[part].values[1:] for part in ITEM_PARTS if not sold[part].empty]
-    own = next((positions[part] for part in (*_KEYS[1:3], *_KEYS) if part in positions), None)
-    if not names or (
-        own is not None and names[0].is_in(table.cells(own)).sum() > len(table.sample) / 2
-    ):
+    own = [positions[part] for part in (*_KEYS[1:3], *_KEYS) if part in positions]
+    if not names or not any(map(any, table.sample)):
         return plan
-    columns = range(len(table.header))[:_KEYS_TRIED]
-    frames = [frame.select(map(str, columns)) for frame in table.frames(columns)]
-    cells: Iterable[pl.Series] = (
-        pl.concat(frames).select(pl.all().str.strip_chars(" '").str.strip_suffix(".0"))
-        if frames
-        else []
-    )
+    if own and 2 * names[0].is_in(table.cells(own[0])).sum() > len(table.sample):
+        return plan
+    tried = range(len(table.header))[:_KEYS_TRIED]
+    cells = pl.concat(frame.select(map(str, tried)) for frame in table.frames(tried))
+    cells = cells.select(pl.all().str.strip_chars(" '").str.strip_suffix(".0"))
     hits = [names[0].is_in(c.implode()).sum() * (2 * c.n_unique() > c.count()) for c in cells]
-    best, usual = (
-        max(hits, default=0),
-        max((hits[n] for p, n in positions.items() if p in _KEYS and n < len(hits)), default=0),
-    )
-    if best > 2 * usual and 2 * best >= len(names[0]):
-        key = hits.index(best)
+    usual = max((hits[n] for n in own if n in tried), default=0)
+    if max(hits) > 2 * usual and 2 * max(hits) >= len(names[0]):
+        key = hits.index(max(hits))
         part = "item" if plan.layout.platform else "sku"  # a platform must get its own SKUs back
         others = {p: n for p, n in positions.items() if n != key} | {part: key}
         return replace(plan, shape=Long(guessing.title_column(table, others) | others))
-    named = pl.concat(names)
-    if (
-        alone
-        and min(len(names[0]), len(table.sample)) >= 5
-        and frames
-        and not plan.layout.platform
-        and not any(named.is_in(c.implode()).any() for c in cells)
-    ):
+    telling = alone and not plan.layout.platform and min(len(names[0]), len(cells)) >= _FEW_PRODUCTS
+    if telling and not any(pl.concat(names).is_in(c.implode()).any() for c in cells):
         raise plan.unclear(f"No product in {table.name} is in the orders.", "item", "products")
     return plan
 
