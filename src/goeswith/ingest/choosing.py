@@ -1,6 +1,6 @@
 """Which of the tables in a folder, workbook or archive are orders, and which are products."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
