@@ -14,6 +14,7 @@ LAUNCH = date(2025, 5, 1)
 TITLES = {f"S-{n}": f"Sundry {n}" for n in range(30)} | {"POT-1": "Teapot", "JUG-1": "Milk Jug"}
 PRICES = dict.fromkeys(TITLES, 5.0) | {"POT-1": 30.0, "JUG-1": 10.0}
 LOOSE = [("POT-1", 1, 30.0), ("JUG-1", 1, 10.0)]
+SPLIT = [("POT-1", 1, 27), ("JUG-1", 1, 9)]
 
 
 def export(start=-112, stop=56, after=(LOOSE,), busier=1):

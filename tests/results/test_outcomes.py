@@ -6,9 +6,7 @@ import pytest
 
 from goeswith.data import bundle_id
 from goeswith.review import edit, launch, restock
-from tests.results.tea_shop import LAUNCH, LOOSE, export
-
-SPLIT = [("POT-1", 1, 27), ("JUG-1", 1, 9)]
+from tests.results.tea_shop import LAUNCH, LOOSE, SPLIT, export
 
 
 @pytest.fixture
@@ -46,7 +44,7 @@ def test_a_bundle_that_only_replaces_loose_sales_is_no_change(launched):
 def test_a_rise_in_loose_sets_is_not_credited_to_the_discount(launched):
     outcome = launched.outcome(export(after=[launched.bundle, *[LOOSE] * 4]))
     assert (outcome.verdict, outcome.break_even.extra_sets) == ("sells more", 56)
-    assert "another cause" in outcome.notes[0]
+    assert "another cause" in outcome.advice
 
 
 @pytest.mark.parametrize(
@@ -76,6 +74,13 @@ def test_sales_without_its_sku_are_found_whenever_the_launch_is_recorded(
     outcome = shop.outcome()
     assert (outcome.after.sets_as_bundle, outcome.after.sets_loose) == (168, 0)
     assert outcome.discount_given == 168 * 4
+
+
+def test_the_first_sale_stands_for_a_launch_that_nobody_recorded(shop):
+    outcome = shop.outcome(export(after=[shop.bundle] * 4))
+    assert (outcome.launch.day, outcome.verdict) == (LAUNCH, "sells more")
+    assert "No launch was recorded" in outcome.notes[0]
+    assert "of their parts: 224." in shop.review.model.shop.reading.notes[-1]
 
 
 def test_a_product_that_had_the_name_first_stays_a_product(shop):

@@ -5,7 +5,7 @@ from goeswith.review import edit
 from goeswith.service.access import Keys
 from goeswith.service.app import create_app
 from goeswith.service.live import Live
-from tests.results.tea_shop import export
+from tests.results.tea_shop import SPLIT, export
 from tests.service.conftest import start  # noqa: F401
 
 NAME = "Tea <b>Time</b> & co"
@@ -14,7 +14,7 @@ NAME = "Tea <b>Time</b> & co"
 @pytest.fixture
 def sold(shop):
     edit(shop.review.run, [shop.id], {"name": NAME})
-    shop.discover(export(after=[shop.bundle] * 4))
+    shop.discover(export(after=[SPLIT] * 4))
     return shop
 
 

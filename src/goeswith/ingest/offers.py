@@ -78,7 +78,13 @@ def with_parts(sales: "Sales", products: Products, options: Options) -> "Sales":
     new = zip(old.items(), np.array(added, float).reshape(-1, len(old)).T, strict=True)
     joined = {name: np.r_[of[stays], more.astype(of.dtype)] for (name, of), more in new}
     joined["price"] = parts.priced(joined["item"], joined["price"])
-    return replace(sales, items=parts.items, bundles=BundleSales.of(sold), **joined)
+    reading = sales.reading
+    if count := np.count_nonzero(is_bundle):
+        note = f"Lines that are your own bundles, and count as sales of their parts: {count:,}."
+        reading = replace(reading, notes=(*reading.notes, note))
+    return replace(
+        sales, items=parts.items, bundles=BundleSales.of(sold), reading=reading, **joined
+    )
 
 
 def _share_a_price(sales: "Sales", parts: "_Parts", launched: Sequence[Offer]) -> Mask:

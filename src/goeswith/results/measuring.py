@@ -7,7 +7,7 @@ from datetime import date
 from goeswith.bundler import Bundler
 from goeswith.data import Indices, Shop
 from goeswith.data.offers import Offer
-from goeswith.policy import launches_in
+from goeswith.policy import Launch, launches_in
 from goeswith.results import wording
 from goeswith.results.estimate import Estimate, Timeline, estimate
 from goeswith.results.offers import offers_in
@@ -17,30 +17,41 @@ from goeswith.signals import OrderSignals
 
 
 def outcomes(model: Bundler) -> list[Outcome]:
-    """Of every launched bundle, the latest launch first."""
+    """The latest launch first. Where none is recorded, a bundle's first sale stands for it."""
     decisions = model.policy.decisions
-    launches = sorted(launches_in(decisions).items(), key=lambda pair: pair[1].day, reverse=True)
-    if not launches:
+    if not decisions.bundles:
         return []
     from goeswith.ingest import read
 
-    # A launch may have been recorded after these orders were read.
+    # A bundle may have been approved after these orders were read.
     shop = read(earlier=model.shop, offers=offers_in(model.shop, decisions))
+    recorded = launches_in(decisions)
+    launches = {
+        id_: Launch(day, model.listing[id_])
+        for id_, day in _first_sales(shop).items()
+        if id_ in decisions.bundles
+    } | recorded
     signals = model.signals.orders if shop is model.shop else OrderSignals(shop.orders)
     offers, ids = offers_in(shop, decisions), shop.catalogue.ids
-    promoted = ids.numbers(
-        {i for offer in offers if offer.since for i in offer.options if i in ids}
-    )
+    options = {item for launch in launches.values() for item in launch.entry.options}
+    promoted = ids.numbers(item for item in options if item in ids)
     return [
         _outcome(
-            Outcome(entry=model.listing[id_], launch=launch),
+            Outcome(entry=model.listing[id_], launch=launch, recorded=id_ in recorded),
             shop,
             signals,
             [offer for offer in offers if offer.bundle == id_],
             promoted,
         )
-        for id_, launch in launches
+        for id_, launch in sorted(launches.items(), key=lambda pair: pair[1].day, reverse=True)
     ]
+
+
+def _first_sales(shop: Shop) -> dict[str, date]:
+    if (times := shop.orders.times) is None:
+        return {}
+    firsts = {sale.bundle: sale.order for sale in sorted(shop.bundle_sales, reverse=True)}
+    return {id_: times[order].item().date() for id_, order in firsts.items()}
 
 
 def _outcome(

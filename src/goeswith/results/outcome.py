@@ -70,6 +70,7 @@ class BreakEven:
 class Outcome:
     entry: Entry  # as it is now
     launch: Launch
+    recorded: bool = True  # or else its day is that of the first sale
     verdict: Verdict = "too early"
     summary: str = ""
     advice: str = ""  # what to do next

@@ -84,12 +84,14 @@ def _advice(outcome: Outcome, change: Change) -> str:
         return f"{missing} is marked “{entry.causes[item]}”. Bring it back, or end the bundle."
     if outcome.verdict == "too early":
         return "Leave it as it is, and look again with two more weeks of orders."
-    if outcome.verdict == "sells more":
-        return _after_a_rise(even) if even or _is_seen(outcome) else _CHECK
+    if outcome.verdict == "sells more" and _is_seen(outcome):
+        if outcome.after and 0 < outcome.after.orders_with_bundle < change.extra / 2:
+            return "Look for another cause before you credit it: most of the rise is in loose sets."
+        return _after_a_rise(even)
     if outcome.verdict == "sells less":
         return "Check that its products were in stock and in season. If they were, end the bundle."
     if not _is_seen(outcome):
-        return _CHECK
+        return "Check that the bundle is on sale and easy to find: no order shows it yet."
     if even and even.interval[1] < even.needed:
         return "Cut the discount or end the bundle: it goes to people who would have bought anyway."
     if change.days < DAYS_AFTER:
@@ -97,9 +99,6 @@ def _advice(outcome: Outcome, change: Change) -> str:
     if even:
         return "Try a smaller discount, or another bundle: nothing shows that this one pays."
     return "Keep it if shoppers find it handy, or try another bundle in its place."
-
-
-_CHECK = "Check that the bundle is on sale and easy to find: no order shows it yet."
 
 
 def _after_a_rise(even: BreakEven | None) -> str:
@@ -128,10 +127,8 @@ def _notes(outcome: Outcome, currency: str) -> Iterator[str]:
             f", and {money(cost, currency)} is the discount if each got the deal" if cost else ""
         )
         yield f"No order shows the deal's own line or price, so every set counts as loose{guess}."
-    if outcome.verdict == "sells more" and outcome.change and after:
-        sold = after.orders_with_bundle
-        if (sold or then.shape == "fixed") and sold < outcome.change.extra / 2:
-            yield "Most of the rise is in sets bought loose, so it may well have another cause."
+    if not outcome.recorded:
+        yield "No launch was recorded, so its first sale in these orders stands for one."
     if outcome.before and outcome.before.sets_as_bundle:
         yield "It sold as a bundle before its launch day. Is the day right?"
     terms = [entry.price and entry.price.terms for entry in (then, now)]
