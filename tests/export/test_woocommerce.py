@@ -52,6 +52,15 @@ def test_a_deal_has_only_the_options_that_its_price_covers(deal, exported):
     assert "rare" not in row["Description"]
 
 
+def test_variations_go_only_in_the_file_for_the_paid_plugin(entry, exported):
+    sizes = tuple(Variant(id_, "", (id_,), 15) for id_ in "34")
+    shop = {"a": listing("1"), "b": replace(listing("2"), options=("Size",), variants=sizes)}
+    with pytest.raises(InputError, match="Premium"):
+        exported("woocommerce", [entry("a", "b")], **shop)
+    (row,), _ = exported("woocommerce-premium", [entry("a", "b")], **shop)
+    assert [one["id"] for one in json.loads(row["Meta: woosb_ids"]).values()] == ["1", "2"]
+
+
 def test_the_extension_gets_ids_and_the_variations_at_the_price(entry, exported):
     sizes = tuple(Variant(str(n), "", (str(n),), price) for n, price in [(3, 15), (4, 15), (5, 19)])
     tee = replace(listing("2"), options=("Size",), variants=sizes)

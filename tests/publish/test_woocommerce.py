@@ -3,7 +3,6 @@ import pytest
 from goeswith.data import Catalogue, Listing, Variant
 from goeswith.export.products import ShopProduct
 from goeswith.publish.matching import Matcher
-from goeswith.review import Review, edit
 
 
 @pytest.fixture
@@ -36,7 +35,7 @@ def test_a_draft_has_an_image_a_weight_and_a_fixed_price(shop, publish):
             ["mitt"],
             ["apron-S", "apron-L"],
             2,
-            "Premium version, for variations of Oven",
+            "does not offer Apron in XXL",
         ),
         ("Pot and Tea", ["pot"], ["tea0", "tea1", "tea2"], 2, "goes without Tea 3"),
         ("Any 3 Jams", [], [f"jam{n}" for n in range(6)], 3, "price for taking more"),
@@ -51,10 +50,10 @@ def test_a_choice_holds_just_what_the_price_covers(
     assert meta["woosb_limit_whole_min"] == meta["woosb_limit_whole_max"] == str(units)
 
 
-def test_the_free_plugin_gets_sizes_as_its_one_choice(shop, publish, folder):
-    edit(Review.open(folder).run, ["Cook's Set"], {"items": ["pot", "mitt"]})
-    assert "Premium" not in publish(shop, "Cook's Set")
-    assert choices(shop)[1:] == (["pot"], ["mitt-S", "mitt-L"])
+def test_the_free_plugin_gets_no_variations_since_its_editor_would_drop_them(shop, publish):
+    shop.plugin = "woo-product-bundle"
+    assert "variations take the plugin's Premium version" in publish(shop, "Cook's Set", "Tea Set")
+    assert [bundle["name"] for bundle in shop.made()] == ["Tea Set"]
 
 
 def test_a_percentage_is_left_to_the_plugin(shop, publish):
@@ -69,7 +68,7 @@ def test_two_choices_go_on_the_sheet(shop, publish):
 
 
 def test_without_the_plugin_only_links_are_made(shop, publish):
-    shop.has_plugin = False
+    shop.plugin = ""
     assert "lacks the free plugin" in publish(shop, "Tea Set", links=True)
     assert (shop.made(), shop.links("pen")) == ([], ["ink"])
 

@@ -17,7 +17,7 @@ class WooCommerce(StandIn):
 
     def __init__(self):
         super().__init__()
-        self.products, self.has_plugin = {}, True
+        self.products, self.plugin = {}, "woo-product-bundle-premium"
         for sku, (title, _) in PRODUCTS.items():
             parent = self.add(sku, name=escape(title), images=[{"id": 900}] * (sku == "pot"))
             for code, (size, price) in sizes(sku).items():
@@ -93,6 +93,8 @@ class WooCommerce(StandIn):
         match request.method, *request.path.removeprefix("/wp-json/wc/v3/").split("/"):
             case "GET", "data", "currencies", "current":
                 return 200, {"code": "GBP"}, {}
+            case "GET", "system_status":
+                return 200, {"active_plugins": [{"plugin": f"{self.plugin}/main.php"}]}, {}
             case "GET", "products":
                 return self._list(request.query, 0)
             case "GET", "products", parent, "variations":
@@ -108,7 +110,7 @@ class WooCommerce(StandIn):
         return 404, {"code": "rest_no_route"}, {}
 
     def _list(self, query, parent):
-        if query.get("type") == "woosb" and not self.has_plugin:
+        if query.get("type") == "woosb" and not self.plugin:
             return self.refusal("Invalid parameter(s): type")
         found = [
             {name: one[name] for name in query["_fields"].split(",")}

@@ -19,8 +19,8 @@ def export(
         str,
         typer.Option(
             metavar="TARGET",
-            help="shopify, shopify-complementary, woocommerce, woocommerce-extension, "
-            "woocommerce-cross-sells, sheet, csv, xlsx or json.",
+            help="shopify, shopify-complementary, woocommerce, woocommerce-premium, "
+            "woocommerce-extension, woocommerce-cross-sells, sheet, csv, xlsx or json.",
         ),
     ],
     out: Annotated[

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 from goeswith.data import Catalogue, InputError
@@ -62,8 +63,14 @@ TARGETS = {
     "woocommerce": Target(
         "WooCommerce bundles",
         "woocommerce-bundles.csv",
-        woocommerce.free_bundles,
+        woocommerce.plugin_bundles,
         ("It needs the free plugin WPC Product Bundles.", _NEW_WOOCOMMERCE),
+    ),
+    "woocommerce-premium": Target(
+        "WooCommerce bundles with variations",
+        "woocommerce-premium.csv",
+        partial(woocommerce.plugin_bundles, premium=True),
+        ("It needs the paid Premium version of WPC Product Bundles.", _NEW_WOOCOMMERCE),
     ),
     "woocommerce-extension": Target(
         "WooCommerce bundles, paid extension",

@@ -21,11 +21,11 @@ DRAFT = -1
 _GIVE_PRODUCTS = "give your WooCommerce products export as the products file"
 
 
-def free_bundles(outgoing: Outgoing) -> tuple[bytes, list[str]]:
+def plugin_bundles(outgoing: Outgoing, premium: bool = False) -> tuple[bytes, list[str]]:
     """A draft for each bundle, for WPC Product Bundles."""
 
     def row(entry: Entry) -> tuple[dict[str, Any], tuple[str, ...]]:
-        offer = wpc.fitted(_offer(entry, outgoing.catalogue))
+        offer = wpc.fitted(_offer(entry, outgoing.catalogue), premium)
         meta = wpc.settings(offer)
         by_id = all(option.product.id for option in offer.options)
         meta["woosb_ids"] = json.dumps(meta["woosb_ids"] if by_id else _by_sku(offer))

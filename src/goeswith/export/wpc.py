@@ -1,4 +1,4 @@
-"""An offer in the terms of WPC Product Bundles, the free WooCommerce plugin."""
+"""An offer in the terms of WPC Product Bundles, a WooCommerce plugin with a free version."""
 
 from typing import Any
 
@@ -7,36 +7,47 @@ from goeswith.export.offers import Offer, Option, UnfitError
 
 TYPE = "woosb"
 MARK = "goeswith"
+PREMIUM_FOLDER = "woo-product-bundle-premium/"
 
 
-def fitted(offer: Offer) -> Offer:
+def fitted(offer: Offer, premium: bool) -> Offer:
     """As much of the offer as the plugin charges exactly.
 
     It limits only the number of products in the whole bundle, so just one slot can be a choice.
     """
+    # The free version's editor drops variations on saving, and sells the rest at the full price.
+    offer = offer.keeping(
+        lambda one: premium or not is_variable(one, offer),
+        "variations take the plugin's Premium version",
+    )
     offer = offer.keeping(lambda one: not one.surcharge, "the plugin can't add a surcharge")
     several = {one for slot in offer.slots if slot.pick > 1 for one in slot.items}
     offer = offer.keeping(
         lambda one: one.whole or _can_list(one, one in several),
         "the plugin can't leave out the variations whose price differs",
     )
-    menus = _menus(offer)
-    if fault := _fault(offer, menus):
-        raise UnfitError(f"the plugin can't {fault}")
-    if titles := ", ".join(option.title for option in offer.options if option in menus):
-        offer = offer.noting(
-            f"sells only with the plugin's Premium version, for variations of {titles}"
-        )
+    choices = [slot for slot in offer.slots if len(_members(slot)) > slot.pick]
+    if len(choices) > 1:
+        narrowed = any(not option.whole for slot in choices for option in slot.items)
+        what = "variations whose price differs" if narrowed else "wrong mixes of its choices"
+        raise UnfitError(f"the plugin can't keep shoppers from {what}")
+    if choices and choices[0].quantity > 1:
+        raise UnfitError("the plugin can't make shoppers take several of a choice")
     tiers = offer.entry.price.tiers if offer.entry.price else ()
     return offer.noting("goes without its price for taking more" * bool(tiers))
+
+
+def is_variable(option: Option, offer: Offer) -> bool:
+    others = (variant.handle != option.product.id for variant in option.variants)
+    return bool(offer.entry.product_of[option.item].variants) or any(others)
 
 
 def settings(offer: Offer) -> dict[str, Any]:
     """The product's meta data. The plugin stores text, and so does this."""
     items: list[dict[str, str]] = []
-    menus, limit = _menus(offer), ""
+    limit = ""
     for slot in offer.slots:
-        members = _members(slot, menus)
+        members = _members(slot)
         for at, (id_, sku) in enumerate(members):
             items.append({"id": id_, "sku": sku, "qty": str(slot.quantity)})
             if len(members) > slot.pick:
@@ -59,39 +70,15 @@ def settings(offer: Offer) -> dict[str, Any]:
     }
 
 
-def _menus(offer: Offer) -> set[Option]:
-    """The variable products that need a menu of their own, which the free plugin does not show.
-
-    None do if their variations can be listed as the bundle's one choice.
-    """
-    variable = {
-        option: slot.pick > 1
-        for slot in offer.slots
-        for option in slot.items
-        if option.whole and any(one.handle != option.product.id for one in option.variants)
-    }
-    listed = all(_can_list(*pair) for pair in variable.items()) and not _fault(offer, set())
-    return set() if listed else set(variable)
-
-
-def _members(slot: Slot[Option], menus: set[Option]) -> list[tuple[str, str]]:
-    """The id and SKU of each product or variation that it lists."""
+def _members(slot: Slot[Option]) -> list[tuple[str, str]]:
+    """Ids and SKUs: of a product if the shopper may have any of it, else of each variation."""
     members = []
     for option in slot.items:
-        if option in menus:
+        if option.whole:
             members.append((option.product.id, option.product.sku))
         else:
             members += [(variant.handle, variant.sku) for variant in option.variants]
     return members
-
-
-def _fault(offer: Offer, menus: set[Option]) -> str:
-    choices = [slot for slot in offer.slots if len(_members(slot, menus)) > slot.pick]
-    if len(choices) > 1:
-        narrowed = any(not option.whole for slot in choices for option in slot.items)
-        what = "variations whose price differs" if narrowed else "wrong mixes of its choices"
-        return f"keep shoppers from {what}"
-    return "make shoppers take several of a choice" * any(s.quantity > 1 for s in choices)
 
 
 def _can_list(option: Option, among_several: bool) -> bool:

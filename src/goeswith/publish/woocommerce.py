@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from html import unescape
 from itertools import count
 from typing import Any
@@ -56,7 +56,8 @@ class WooCommerce:
     def steps(self, offer: Offer) -> tuple[list[Step], Sequence[str]]:
         if not self._has_plugin:
             raise UnfitError("the shop lacks the free plugin WPC Product Bundles")
-        offer, present = wpc.fitted(offer), self._own.get(offer.sku)
+        variable = any(wpc.is_variable(option, offer) for option in offer.options)
+        offer, present = wpc.fitted(offer, variable and self._premium), self._own.get(offer.sku)
         words = {"name": name_of(offer.entry), "description": description(offer, self._catalogue)}
         prices = dict(zip(("regular_price", "sale_price"), prices_of(offer), strict=True))
         mark, settings = Mark.of(offer.sku, **words), wpc.settings(offer)
@@ -96,6 +97,11 @@ class WooCommerce:
         if refused:
             reason = self._connection.quote(refused[0]["message"])
             raise RefusedError(f"{len(refused)} of the products could not be changed: {reason}.")
+
+    @cached_property
+    def _premium(self) -> bool:
+        status = self._call("GET", "/system_status", params={"_fields": "active_plugins"}).body
+        return any(one["plugin"].startswith(wpc.PREMIUM_FOLDER) for one in status["active_plugins"])
 
     def _read_own(self) -> set[int]:
         """The ids of the bundles that goeswith made. Of copies, the first is the one to update."""
