@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+from goeswith.discovery.sample import Sample
 from scipy import sparse
 
 import goeswith
@@ -20,7 +21,6 @@ from benchmarks.measuring import median_ms
 from goeswith.data import row_of
 from goeswith.discovery.candidates import find_candidates
 from goeswith.discovery.rules import MAX_SIZE
-from goeswith.discovery.sample import Sample
 from goeswith.discovery.search import FEWEST_SEEDS
 from goeswith.signals import OrderSignals
 

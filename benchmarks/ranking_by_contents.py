@@ -10,27 +10,24 @@ from typing import Self
 
 from goeswith import bench
 from goeswith.data import Floats, Indices, Query
+from goeswith.learning import SETTINGS
 from goeswith.ranking import BlendedRanker
-from goeswith.ranking.blended import shipped_weights
 from goeswith.signals import Signals
 
 
-class ByContents:
-    """The shipped weights, on shared products and like titles alone."""
+class ByContents(BlendedRanker):
+    """The linear score, on shared products and like titles alone."""
 
     def __init__(self, seed: int) -> None:
-        self._ranker = BlendedRanker(seed)
+        weights = {name: SETTINGS.ranking_weights[name] for name in ("share", "titles")}
+        super().__init__(seed, SETTINGS._replace(ranking_weights=weights))
 
     def fit(self, signals: Signals) -> Self:
-        self._ranker.restore(signals, {"network": None})
-        return self
+        return self.restore(signals, {"trees": None})
 
     def score(self, query: Query, candidates: Indices) -> Floats:
-        clues = self._ranker.clues(query)
-        if "share" not in clues:
-            return candidates * 0.0
-        blend = sum(shipped_weights()[name] * clues[name] for name in ("share", "titles"))
-        return blend[0, candidates]
+        known = query.customer is not None and self.features.has_history[query.customer]
+        return super().score(query, candidates) if known else candidates * 0.0
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -37,9 +37,18 @@ def in_runs(things: Any, length: int) -> Iterator[Any]:
     return (things[start : start + length] for start in range(0, len(things), length))
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """More threads change how sums round, and on a busy machine they wait for each other."""
-    return _blas().limit(limits=1)
+    # `ThreadpoolController.limit` would take a tenth of a cart's time.
+    before = [(library, library.get_num_threads()) for library in _blas().lib_controllers]
+    for library, _ in before:
+        library.set_num_threads(1)
+    try:
+        yield
+    finally:
+        for library, threads in before:
+            library.set_num_threads(threads)
 
 
 @cache

@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ import pytest
 import goeswith
 from goeswith import bench
 from goeswith.bench.methods import PairCounts
+from goeswith.completion import completer
 from goeswith.data import InputError
+from goeswith.detection import detector
 from goeswith.evaluation import TASKS, Generation, Plan
 from tests.completion.contract import CompleterContract
 from tests.evaluation.layouts import (
@@ -83,22 +86,43 @@ def test_goeswith_scores_what_a_user_of_the_default_bundler_gets(tmp_path):
     assert np.mean(hits) - 0.1 <= scored <= np.mean(hits)  # less only where there are ties
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_every_task_runs_on_a_shops_own_export(export, task):
+@pytest.mark.parametrize(
+    ("task", "metric"),
+    zip(TASKS, ("pair_precision", "hr@5", "recall@5", "grounded", "grounded"), strict=True),
+)
+def test_every_task_runs_on_a_shops_own_export(export, task, metric):
     result = bench.run(task, export)
     assert result.units > 0
-    assert max(result.metrics.values()) > 0
+    assert result.metrics[metric] > 0.3
 
 
-def test_goeswith_learns_without_shipped_weights_on_bundlerec(domains):
-    assert "learns without them" in bench.run("completion", domains / "food").notes[-1]
+@pytest.mark.parametrize("task", ["detection", "completion"])
+def test_the_shipped_weights_are_never_read_on_bundlerec(domains, tmp_path, monkeypatch, task):
+    for module in (detector, completer):
+        monkeypatch.setattr(module, "shipped", Mock(side_effect=LookupError))
+    assert "learns without them" in bench.run(task, domains / "food").notes[-1]
+    with pytest.raises(LookupError):
+        bench.run(task, write_generation(tmp_path / "other"))
 
 
-def test_detection_transfers_from_another_domain(tmp_path):
-    food, _ = (write_generation(tmp_path / name) for name in ("food", "toys"))
-    assert bench.run("detection", food, protocol="unseen-domain").metrics["precision"] > 0.2
+def test_an_unseen_domain_is_judged_by_what_the_others_taught(tmp_path):
+    def labelled(folder, kept):
+        """Each session's bundle is its first products: 4 are a theme, and 5 take in a stapler."""
+        for file in write_generation(folder).glob("*.jsonl"):
+            lines = [json.loads(line) for line in file.read_text().splitlines()]
+            for line in lines:
+                line["bundles"] = [{"items": line["items"][:kept], "intent": "a theme"}]
+            file.write_text("\n".join(map(json.dumps, lines)))
+        return folder
+
+    def precision(place, own, taught):
+        food, _ = labelled(place / "food", own), labelled(place / "toys", taught)
+        return bench.run("detection", food, protocol="unseen-domain").metrics["precision"]
+
+    assert precision(tmp_path / "sound", own=5, taught=5) > 0.7
+    assert precision(tmp_path / "other", own=5, taught=4) < 0.3
     with pytest.raises(InputError, match="no `transfer`"):
-        bench.run("detection", food, "apriori", protocol="unseen-domain")
+        bench.run("detection", tmp_path / "sound" / "food", "apriori", protocol="unseen-domain")
 
 
 def test_the_documented_example_runs(tmp_path, monkeypatch, capsys):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from goeswith.completion import BlendedCompleter
+from goeswith.completion import BlendedCompleter, Suggester
 from goeswith.data import Query
 from goeswith.signals import Signals
 
@@ -37,7 +37,7 @@ def habits(products, planted, orders=300, seed=0):
 class Asker:
     def __init__(self, shop, encoder=None, **options):
         self.signals = Signals(shop, encoder)
-        self.completer = BlendedCompleter(**options).fit(self.signals)
+        self.completer = Suggester(BlendedCompleter(**options).fit(self.signals), self.signals)
         self.ids = shop.catalogue.ids
         self.everything = np.arange(len(self.ids))
 

@@ -33,7 +33,9 @@ def test_each_kind_of_evidence_is_told_as_it_is():
     reasons = shop.reasons("teapot")
     assert reasons["soap"] == "In 2 of the 3 orders with Regency Teapot."
     assert reasons["kite"] == "In one of the shop's bundles with Regency Teapot."
-    assert reasons["jug"] == "Its title shares “regency” with Regency Teapot."
+    assert reasons["jug"] == "Its type, Milk Jug, goes with Regency Teapot."
+    namesakes = Asker(make_shop({"a": "Harbour Kite", "b": "Harbour Soap"}))
+    assert namesakes.reasons("a")["b"] == "Its title shares “harbour” with Harbour Kite."
     assert reasons["pen"] == "In 3 of the shop's orders overall."
     assert reasons["socks"] == "Not ordered yet, so there is little to go on."
     assert shop.reasons("ink")["pen"] == "In the one order with Bottled Ink."
@@ -41,12 +43,21 @@ def test_each_kind_of_evidence_is_told_as_it_is():
 
 def test_an_intent_is_claimed_only_by_what_fits_it():
     reasons = Asker(make_shop(TITLES, [["torch", "cells"]] * 3)).reasons("torch", intent="camping")
-    assert reasons["tent"] == "Its title fits “camping”."
-    assert reasons["cells"] == "In 3 of the 3 orders with Pocket Torch."
+    assert reasons["tent"] == "It is used for going camping."
+    assert "cells" not in reasons
 
 
-def test_customers_are_cited_for_what_no_order_holds_with_the_cart():
-    baskets, customers = [["torch", "cells"], ["kite"], ["soap"]], ["ann", "ann", "bob"]
-    reasons = Asker(make_shop(TITLES, baskets, customers)).reasons("torch", "cells")
-    assert reasons["kite"].startswith("Bought by customers who")
-    assert reasons["soap"] == "In 1 of the shop's orders overall."
+def test_many_orders_are_cited_before_a_shared_word_even_at_chance():
+    titles = {"naan": "Garlic Naan", "rice": "Garlic Rice", "dal": "Dal"}
+    shop = Asker(make_shop(titles, [["naan", "rice"], ["naan"], ["rice"], ["dal"]] * 50))
+    assert shop.reasons("naan")["rice"] == "In 50% of orders with Garlic Naan."
+
+
+def test_shoppers_are_told_no_counts_and_often_only_when_it_is():
+    baskets = [["teapot", "soap"]] * 20 + [["teapot", "pen"]] * 2 + [["teapot"]] * 20 + [["kite"]]
+    told = {
+        s.item: s.shopper_reason for s in Asker(make_shop(TITLES, baskets)).suggest("teapot", k=20)
+    }
+    assert told["soap"] == "Often bought with Regency Teapot."
+    assert told["pen"] == "Also bought with Regency Teapot."
+    assert not re.search(r"\d|order", " ".join(told.values()))

@@ -42,7 +42,7 @@ def test_the_bulk_form_and_growing_drop_variants_too(shop):
 
 def test_many_sizes_do_not_crowd_out_other_products():
     sizes = {f"s{n}": f"Trail Boot Size {n}" for n in range(1, 150)}
-    shop = Asker(make_shop(TITLES | sizes | {"laces": "Trail Boot Laces"}))
+    shop = Asker(make_shop(TITLES | sizes | {"laces": "Trail Boot Laces"}, [["pen"]] * 100))
     (offered,) = shop.completer.suggest_each(shop.ids.numbers(["s1"]), 1, shop.everything)
     assert offered[0].item == "laces"
 

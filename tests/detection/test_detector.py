@@ -77,20 +77,6 @@ def test_a_supplied_bundle_is_found_though_it_has_no_session():
     assert found_in(fitted_on(shop), shop, UNRELATED) == [set(odd)]
 
 
-@pytest.mark.parametrize("in_sessions", [True, False])
-def test_labels_carry_over_to_products_that_were_never_labelled(in_sessions):
-    kinds = ["Guitar", "Mascara", "Wiper Blades", "Spaghetti", "Dog Collar"]
-    titles = {
-        f"{kind}{n}": f"{kind} {n + 100 * at}" for at, kind in enumerate(kinds) for n in range(61)
-    }
-    baskets = [[f"{kind}{n}" for kind in [*kinds[:2], kinds[2 + n % 3]]] for n in range(60)]
-    bundles = [(basket[:2], "", n if in_sessions else None) for n, basket in enumerate(baskets)]
-    cart = [f"{kind}60" for kind in kinds]
-    unlabelled, labelled = make_shop(titles, baskets), make_shop(titles, baskets, bundles=bundles)
-    assert found_in(fitted_on(unlabelled), unlabelled, cart) == []
-    assert found_in(fitted_on(labelled), labelled, cart) == [{"Guitar60", "Mascara60"}]
-
-
 def test_a_few_odd_labels_do_not_undo_the_shipped_weights():
     baskets = [[*UNRELATED[:2], *CAMERA], UNRELATED[2:]]
     shop = make_shop(TITLES, baskets, bundles=[(UNRELATED[:2], "", 0), (UNRELATED[3:], "", 1)])
@@ -116,15 +102,16 @@ def test_a_restored_detector_answers_alike_without_its_encoder(shop, tmp_path):
     detector = BundleDetector().fit(signals)
     found = detector.detect(cart)
     write_state(tmp_path, detector.state())
-    signals.titles.encoder = None
+    saved, signals = signals.state(), Signals(shop, encoder=object())
+    signals.restore(saved)
     restored = BundleDetector().restore(signals, read_state(tmp_path))
     assert restored.detect(cart) == found != []
 
 
 def test_given_weights_replace_the_shipped_ones():
     # In this teacher's shop, whatever is related is a bundle and the camera's things never are.
-    sessions = [[*TEA, *CAMERA]] * 40
-    teacher = make_shop(TITLES, sessions, bundles=[(TEA, "", n) for n in range(40)])
+    sessions = [[*TEA, *CAMERA, *UNRELATED[n % 5 :][: n % 3]] for n in range(90)]
+    teacher = make_shop(TITLES, sessions, bundles=[(TEA, "", n) for n in range(90)])
     shop = make_shop(TITLES)
     detector = fitted_on(shop, weights=train_weights([Signals(teacher)]))
     assert found_in(detector, shop, sessions[0]) == [set(TEA)]

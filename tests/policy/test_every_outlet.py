@@ -206,7 +206,8 @@ class Owner(RuleBasedStateMachine):
             assert not any(options_of(bundle) & barred for bundle in bundles)
         assert not {one["item"] for one in suggested["suggestions"]} & barred
         reasons = [*ranked, *(one["bundle"] for one in ranked), *suggested["suggestions"]]
-        assert not [one["reason"] for one in reasons if re.search(r"\d", one["reason"])]
+        told = (one["reason"].partition(", which saves")[0] for one in reasons)
+        assert not [reason for reason in told if re.search(r"\d", reason)]
 
     def check_bulk_files(self, barred, offers, on_sale):
         review, exported = Review.open(self.folder), self.owner.get("/export/shopify")

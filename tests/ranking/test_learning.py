@@ -1,4 +1,4 @@
-"""A shop with enough bundle orders for the ranker to learn its own network."""
+"""A shop with enough bundle orders for the ranker to learn its own trees."""
 
 from dataclasses import replace
 
@@ -7,9 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from goeswith.data import BundleOrders, Orders, Query
-from goeswith.ranking import BlendedRanker
-from goeswith.ranking.evidence import ShopEvidence
-from goeswith.ranking.lessons import draw_lessons
+from goeswith.ranking import BlendedRanker, Recommender
 from goeswith.signals import Signals
 from goeswith.store.state import read_state, write_state
 from tests.ranking.contract import BUNDLES_A_TASTE, planted_shop, withheld
@@ -27,7 +25,7 @@ def signals():
 @pytest.fixture(scope="module")
 def ranker(signals):
     ranker = BlendedRanker().fit(signals)
-    assert ranker.state()["network"]
+    assert ranker.state()["trees"]
     return ranker
 
 
@@ -35,7 +33,8 @@ def scores(ranker):
     return np.array([ranker.score(Query(customer=c), EVERY) for c in range(0, CUSTOMERS, 7)])
 
 
-def test_the_withheld_bundle_is_the_first_offered(ranker):
+def test_the_withheld_bundle_is_the_first_offered(ranker, signals):
+    ranker = Recommender(ranker, signals)
     for customer in range(0, CUSTOMERS, 7):
         (best,) = ranker.recommend(Query(customer=customer), 1, EVERY)
         assert best.bundle.id == str(withheld(customer, TASTES))
@@ -48,7 +47,7 @@ def test_a_new_bundle_goes_to_the_customers_of_its_taste(signals, with_orders):
     orders = shop.orders.take(np.flatnonzero(old)) if with_orders else Orders.of([], len(EVERY))
     sold = BundleOrders(sold.customers[old], sold.bundles[old])
     ranker = BlendedRanker().fit(Signals(replace(shop, orders=orders, bundle_orders=sold)))
-    assert ranker.state()["network"]
+    assert ranker.state()["trees"]
     best = [ranker.score(Query(customer=c), EVERY[:TASTES]).argmax() for c in range(24)]
     assert best == [c % TASTES for c in range(24)]
 
@@ -57,22 +56,6 @@ def test_a_cart_still_counts(ranker):
     cart = Query(customer=0, items=np.array([1, 5]))
     gains = ranker.score(cart, EVERY) - ranker.score(Query(customer=0), EVERY)
     assert gains.argmax() % TASTES == 1
-
-
-def test_a_hidden_purchase_leaves_no_trace_in_the_orders():
-    members = [[f"{b}a", f"{b}b"] for b in range(30)]
-    bought = [(f"c{c}", (c + step) % 30) for c in range(30) for step in range(4)]
-    shop = make_shop(
-        {item: "" for items in members for item in items},
-        baskets=[members[bundle] for _, bundle in bought],
-        customers=[customer for customer, _ in bought],
-        bundles=[(items, "", None) for items in members],
-        bought=bought,
-    )
-    lessons = draw_lessons(ShopEvidence(Signals(shop)), np.random.default_rng(0))
-    shares = lessons.clues[lessons.wanted > 0, lessons.names.index("share")]
-    assert len(shares) > 100
-    assert not shares.any()
 
 
 def test_a_saved_ranker_scores_the_same(ranker, signals, tmp_path):
@@ -87,7 +70,8 @@ def test_the_thread_count_changes_nothing(ranker, signals):
     np.testing.assert_array_equal(scores(again), scores(ranker))
 
 
-def test_many_customers_get_what_each_would_alone(ranker):
+def test_many_customers_get_what_each_would_alone(ranker, signals):
+    ranker = Recommender(ranker, signals)
     customers = [5, None, 9, 5]
     for customer, ranked in zip(customers, ranker.recommend_each(customers, 2, EVERY), strict=True):
         alone = ranker.recommend(Query(customer=customer), 2, EVERY, customer is None)
@@ -108,5 +92,5 @@ def test_learning_survives_a_shop_with_one_bundle():
         bought=[(customer, 0) for customer in customers],
     )
     ranker = BlendedRanker().fit(Signals(shop))
-    assert ranker.state()["network"]
+    assert ranker.state()["trees"]
     assert np.isfinite(ranker.score(Query(customer=0), EVERY[:1])).all()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goeswith.text import parse_title, same_sort, variant_key
+from goeswith.text import parse_title, variant_key
 from goeswith.text.words import plural, singular
 
 
@@ -54,33 +54,6 @@ def test_the_rest_of_a_title():
         True,
         ("d600",),
     )
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "same"),
-    [
-        ("Tote Bag Fox", "LUNCH BAG OWL", True),
-        ("Enamel Mug", "Rose Teacup", True),
-        ("Kaffeebecher", "Mug", True),
-        ("Latte", "Cappuccino", True),
-        ("Brass Astrolabe", "Steel Astrolabes", True),
-        ("Oak Rack", "Wine Rack", True),
-        ("Art Print Figs", "Art Print Puddings", True),
-        ("Old Glass Bottle Perfume", "Old Glass Bottle Tonic", True),
-        ("Acme Soy Candle Vanilla", "Acme Soy Candle Snuffer", False),
-        ("Shoe Rack", "Wine Rack", False),
-        ("Teapot", "Milk Jug", False),
-        ("Paper Cups", "Paper Plates", False),
-        ("Tea Bags", "Tote Bags", False),
-        ("Coffee", "Coffee Cake", False),
-        ("Nikon Camera", "Nikon Camera Battery", False),
-        ("Candle", "Candle Holder", False),
-        ("", "", False),
-    ],
-)
-def test_same_sort(first, second, same):
-    first, second = parse_title(first), parse_title(second)
-    assert same_sort(first, second) is same_sort(second, first) is same
 
 
 @pytest.mark.parametrize(

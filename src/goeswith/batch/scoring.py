@@ -7,9 +7,9 @@ import numpy as np
 
 from goeswith.batch.table import Rows, Table
 from goeswith.bundler import arguments
-from goeswith.completion import BlendedCompleter, Suggestion
+from goeswith.completion import Suggester, Suggestion
 from goeswith.data import Indices, InputError, options_in
-from goeswith.ranking import BlendedRanker, Recommendation
+from goeswith.ranking import Recommendation, Recommender
 from goeswith.review import Review
 from goeswith.workers import in_runs, map_parts
 
@@ -104,15 +104,13 @@ def for_customers(
     )
 
 
-def _suggest(
-    items: Sequence[int], completer: BlendedCompleter, k: int, candidates: Indices
-) -> _Offers:
+def _suggest(items: Sequence[int], completer: Suggester, k: int, candidates: Indices) -> _Offers:
     found = completer.suggest_each(np.array(items), k, candidates)
     return [[_offer(one.item, one) for one in each] for each in found]
 
 
 def _recommend(
-    customers: Sequence[int | None], ranker: BlendedRanker, k: int, candidates: Indices
+    customers: Sequence[int | None], ranker: Recommender, k: int, candidates: Indices
 ) -> _Offers:
     ranked = ranker.recommend_each(customers, k, candidates)
     return [[_offer(one.bundle.id, one) for one in each] for each in ranked]

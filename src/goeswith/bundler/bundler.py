@@ -19,7 +19,7 @@ from goeswith.bundler.next_steps import NextStep, next_steps, ranked_first, with
 from goeswith.bundler.notebook import Bundles
 from goeswith.bundler.saving import Origin
 from goeswith.bundler.tasks import Tasks
-from goeswith.completion import BlendedCompleter, Suggestion
+from goeswith.completion import Completer, Suggester, Suggestion
 from goeswith.data import (
     Bundle,
     GoeswithError,
@@ -31,13 +31,13 @@ from goeswith.data import (
     UnknownIdError,
     is_plain,
 )
-from goeswith.detection import BundleDetector
+from goeswith.detection import Detector
 from goeswith.discovery import Rules
 from goeswith.explanation import Explanation, IntentExplainer
 from goeswith.naming import Namer
 from goeswith.policy import Decisions, Entry, Policy, Proposals
 from goeswith.policy.layouts import Layout
-from goeswith.ranking import BlendedRanker, Recommendation
+from goeswith.ranking import Ranker, Recommendation, Recommender
 from goeswith.signals import Signals
 from goeswith.text import Encoder, open_encoder
 
@@ -51,17 +51,25 @@ class Bundler:
     """Finds, completes, ranks, explains and names one shop's bundles.
 
     `encoder` is "minilm" (the default), "lexical" or a model folder. `namer` replaces the offline
-    templates, and is not saved.
+    templates, and an unfitted `detector`, `completer` or `ranker` replaces ours. None is saved.
     """
 
     def __init__(
-        self, seed: int = 0, encoder: str | Path | Encoder | None = None, namer: Namer | None = None
+        self,
+        seed: int = 0,
+        encoder: str | Path | Encoder | None = None,
+        namer: Namer | None = None,
+        *,
+        detector: Detector | None = None,
+        completer: Completer | None = None,
+        ranker: Ranker | None = None,
     ) -> None:
         self.seed = seed
         self.origin: Origin | None = None  # the result that it was loaded from
         self.stored = Decisions()  # what a folder held, so that `save` can tell what has changed
         self._encoder = open_encoder(encoder) if isinstance(encoder, str | Path | None) else encoder
         self._own_namer = namer
+        self._new_tasks = partial(Tasks, detector=detector, completer=completer, ranker=ranker)
         self._fitted: Tasks | None = None
         self._proposals: Proposals | None = None
 
@@ -179,7 +187,7 @@ class Bundler:
         return next_steps(cart, approved, self.policy)
 
     def grow(self, items: Ids = (), size: int = 4, intent: str | None = None) -> Entry:
-        """A full, varied bundle from some products, an intent, or both."""
+        """A varied bundle from some products, an intent, or both. It is smaller if few fit."""
         query = Query(items=self._cart(items), intent=arguments.intent(intent))
         if not len(query.items) and not query.intent:
             raise InputError("Give a product or an intent to build a bundle from.")
@@ -302,7 +310,7 @@ class Bundler:
         return BundleList(proposals, self.policy, self._describe)
 
     @cached_property
-    def ranker(self) -> BlendedRanker:
+    def ranker(self) -> Recommender:
         return self._tasks.ranker if self.shop.bundles else self._tasks.ranker_of(self.bundles)
 
     @property
@@ -319,11 +327,11 @@ class Bundler:
         return self.signals.shop
 
     @property
-    def detector(self) -> BundleDetector:
+    def detector(self) -> Detector:
         return self._tasks.detector
 
     @property
-    def completer(self) -> BlendedCompleter:
+    def completer(self) -> Suggester:
         return self._tasks.completer
 
     @property
@@ -352,7 +360,7 @@ class Bundler:
         return self._follow(Policy(self.signals, decisions))
 
     def _use(self, signals: Signals) -> None:
-        self._fitted, namer = Tasks(signals, self.seed, self._saved), self._own_namer
+        self._fitted, namer = self._new_tasks(signals, self.seed, self._saved), self._own_namer
         self._describe = lru_cache(DESCRIPTIONS_KEPT)(partial(_describe, self._fitted, namer))
         if namer:
             namer.fit(signals)

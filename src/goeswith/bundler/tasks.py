@@ -1,66 +1,97 @@
 """The five task methods of one shop, each fitted or restored when it is first needed."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
-from goeswith.completion import BlendedCompleter
+from goeswith.completion import BlendedCompleter, Completer, Suggester
 from goeswith.data import Bundle, State
-from goeswith.detection import BundleDetector
+from goeswith.detection import BundleDetector, Detector
 from goeswith.discovery import Ledger
 from goeswith.explanation import IntentExplainer
 from goeswith.naming import TemplateNamer
-from goeswith.ranking import BlendedRanker
+from goeswith.ranking import BlendedRanker, Ranker, Recommender
 from goeswith.signals import Signals
 
 # Raise this when a method's state or the title vectors change meaning. Folders saved under another
 # number still open: their methods are fitted again from the shop that they hold.
-STATE_VERSION = 1
+STATE_VERSION = 2
+_OURS: dict[str, Any] = {
+    "detector": BundleDetector,
+    "completer": BlendedCompleter,
+    "ranker": BlendedRanker,
+    "explainer": IntentExplainer,
+    "namer": TemplateNamer,
+}
 
 
 class Tasks:
-    def __init__(self, signals: Signals, seed: int, saved: State | None = None) -> None:
+    """`detector`, `completer` and `ranker` replace ours. They are fitted here, and never saved."""
+
+    def __init__(
+        self,
+        signals: Signals,
+        seed: int,
+        saved: State | None = None,
+        *,
+        detector: Detector | None = None,
+        completer: Completer | None = None,
+        ranker: Ranker | None = None,
+    ) -> None:
         self.signals = signals
         self._seed = seed
+        given = {"detector": detector, "completer": completer, "ranker": ranker}
+        self._given: dict[str, Any] = {n: one for n, one in given.items() if one is not None}
+        self._methods: dict[str, Any] = {}
         self._saved = saved if saved and saved["version"] == STATE_VERSION else {}
         if self._saved:
-            signals.titles.restore(self._saved["titles"])
+            signals.restore(self._saved["signals"])
+
+    @property
+    def detector(self) -> Detector:
+        return self._method("detector")
 
     @cached_property
-    def detector(self) -> BundleDetector:
-        return self._ready("detector", BundleDetector)
+    def completer(self) -> Suggester:
+        return Suggester(self._method("completer"), self.signals)
 
-    @cached_property
-    def completer(self) -> BlendedCompleter:
-        return self._ready("completer", BlendedCompleter)
-
-    @cached_property
+    @property
     def explainer(self) -> IntentExplainer:
-        return self._ready("explainer", IntentExplainer)
+        return self._method("explainer")
 
-    @cached_property
+    @property
     def namer(self) -> TemplateNamer:
-        return self._ready("namer", TemplateNamer)
+        return self._method("namer")
 
     @cached_property
-    def ranker(self) -> BlendedRanker:
+    def ranker(self) -> Recommender:
         """Ranks the bundles that the shop supplied."""
-        return self._ready("ranker", BlendedRanker)
+        return Recommender(self._method("ranker"), self.signals)
 
-    def ranker_of(self, bundles: Sequence[Bundle]) -> BlendedRanker:
+    def ranker_of(self, bundles: Sequence[Bundle]) -> Recommender:
         """Ranks bundles that have not been on offer yet. It is quick to fit, so never saved."""
-        return BlendedRanker(self._seed).fit(self.signals.with_bundles(bundles))
+        signals = self.signals.with_bundles(bundles)
+        return Recommender(self._unfitted("ranker").fit(signals), signals)
 
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger(self.signals.orders, self.signals.shop.catalogue)
 
     def state(self) -> State:
-        names = ["detector", "completer", "explainer", "namer"]
-        names += ["ranker"] if self.signals.shop.bundles else []
-        methods = {name: getattr(self, name).state() for name in names}
-        return {"version": STATE_VERSION, "titles": self.signals.titles.state(), **methods}
+        unsaved = {*self._given, *([] if self.signals.shop.bundles else ["ranker"])}
+        methods = {name: self._method(name).state() for name in _OURS if name not in unsaved}
+        return {"version": STATE_VERSION, "signals": self.signals.state(), **methods}
 
-    def _ready(self, name: str, kind: Any) -> Any:
-        method, signals = kind(self._seed), self.signals
-        return method.restore(signals, self._saved[name]) if self._saved else method.fit(signals)
+    def _method(self, name: str) -> Any:
+        if name not in self._methods:
+            method = self._unfitted(name)
+            if name in self._saved and name not in self._given:
+                self._methods[name] = method.restore(self.signals, self._saved[name])
+            else:
+                self._methods[name] = method.fit(self.signals)
+        return self._methods[name]
+
+    def _unfitted(self, name: str) -> Any:
+        # A copy, as one given ranker is fitted on several lists of bundles.
+        return copy(self._given[name]) if name in self._given else _OURS[name](self._seed)

@@ -1,97 +1,61 @@
-"""Our completer: what the orders say, blended with what the titles say."""
+"""Our completer: boosted trees over a cart's likeliest candidates."""
 
 from typing import Self
 
 import numpy as np
 
-from goeswith.completion.fitting import fitted_state
-from goeswith.completion.intents import Fit, Intents
-from goeswith.completion.protocol import Suggestion
-from goeswith.completion.reasons import Reasons
-from goeswith.completion.scorer import Scorer
+from goeswith.completion.features import FEATURES, CartFeatures
+from goeswith.completion.training import base_scores, label_examples, train
 from goeswith.data import Floats, Indices, Query, State
+from goeswith.learning import SETTINGS, Settings, Trees
+from goeswith.learning.shipped import shipped
 from goeswith.signals import Signals
-from goeswith.text import same_sort
 from goeswith.workers import one_blas_thread
 
-_GROWTH_CHOICES = 30
-_REPEAT_SHARE = 0.1  # what is left of a score for each product of that sort in the bundle
+_CONFIDENCE, _ORDERS, _SIZE = map(FEATURES.index, ("mean_confidence", "mean_orders", "cart_size"))
 
 
 class BlendedCompleter:
-    """Fitting weighs each product's links to its likeliest partners; a cart adds up its links.
+    """With `shipped=False` its trees are learned from the shop's labelled bundles alone."""
 
-    With `shipped=False` the weighing is learned from the shop's labelled bundles alone.
-    """
-
-    def __init__(self, seed: int = 0, shipped: bool = True) -> None:
-        self.seed, self.shipped = seed, shipped
+    def __init__(self, seed: int = 0, shipped: bool = True, settings: Settings = SETTINGS) -> None:
+        self.seed, self.shipped, self.settings = seed, shipped, settings
 
     def fit(self, signals: Signals) -> Self:
-        with one_blas_thread():  # blocks of products get the threads instead
-            state = fitted_state(signals, self.shipped, np.random.default_rng(self.seed))
-        return self.restore(signals, state)
+        with one_blas_thread():
+            self._features = CartFeatures(signals, self.settings)
+            if self.shipped:
+                self._trees = shipped("completion")["candidates"]
+            else:
+                groups = label_examples(signals, self.settings, np.random.default_rng(self.seed))
+                self._trees = train(groups, self.settings, self.seed)
+        return self
 
     def state(self) -> State:
-        return self._state
+        return {"features": self._features.state, "trees": self._trees.state()}
 
     def restore(self, signals: Signals, state: State) -> Self:
-        self._state, self._ids = state, signals.shop.catalogue.ids
-        self._parsed = signals.titles.parsed
-        self._scorer, self._intents = Scorer(signals.titles, state), Intents(signals)
-        self._reasons = Reasons(signals.titles, self._scorer, state["sales"])
+        self._features = CartFeatures(signals, self.settings, state["features"])
+        self._trees = Trees(**state["trees"])
         return self
 
     def score(self, query: Query, candidates: Indices) -> Floats:
-        """Positive, or minus infinity for the cart's products and their mere variants."""
-        return self._scorer.scores(query.items, self._fit(query))[candidates]
+        """The generated candidates score about their chance, and the rest follow by their prior."""
+        if not len(query.items):
+            return self._features.popularity()[candidates]
+        with one_blas_thread():
+            items, table, prior = self._features.of(query.items)
+        if len(items):
+            odds = np.exp(self._trees(table) + base_scores(table), dtype=float)
+            chances = odds / odds.sum() + self.settings.habit_weight * _habits(table) ** 3
+            prior *= chances.min() / prior[items[-1]] / 2
+            prior[items] = chances
+        return prior[candidates]
 
-    def suggest(self, query: Query, k: int, candidates: Indices) -> list[Suggestion]:
-        """At most k of these distinct candidates, best first, each with its reason."""
-        fit = self._fit(query)
-        items, scores = self._scorer.best(query.items, fit, k, candidates)
-        reasons = self._reasons.of_cart(query.items, items, fit)
-        return list(map(Suggestion, self._ids.texts(items.tolist()), scores.tolist(), reasons))
 
-    def suggest_each(self, items: Indices, k: int, candidates: Indices) -> list[list[Suggestion]]:
-        """For each product alone in a cart, those of `suggest`'s answers that it has a link to."""
-        links = self._scorer.links
-        allowed = np.zeros(len(self._ids), bool)
-        allowed[candidates] = True
-        weights = self._scorer.alone(items) * allowed[links.partners[items]]
-        best = np.argsort(-weights, kind="stable")[:, :k]
-        tables = (table[items] for table in (links.partners, links.grounds, links.orders))
-        columns = (np.take_along_axis(t, best, axis=1).tolist() for t in (weights, *tables))
-        return [
-            [
-                Suggestion(self._ids[item], weight, self._reasons.of_link(held, item, *evidence))
-                for weight, item, *evidence in zip(*row, strict=True)
-                if weight
-            ]
-            for held, *row in zip(items.tolist(), *columns, strict=True)
-        ]
+def _habits(table: Floats) -> Floats:
+    """Each candidate's share of the cart's orders; one order is no habit.
 
-    def grow(self, query: Query, size: int, candidates: Indices) -> Indices:
-        """The cart, then one product at a time, preferring sorts that the bundle lacks.
-
-        With no cart and an intent that no candidate fits, the bundle stays empty.
-        """
-        bundle, fit = query.items.astype(np.int32), self._fit(query)
-        if fit and not len(bundle) and not fit.fits[candidates].any():
-            return bundle
-        while len(bundle) < size:
-            items, scores = self._scorer.best(bundle, fit, _GROWTH_CHOICES, candidates)
-            if not len(items):
-                break
-            worth = scores * [_REPEAT_SHARE ** self._repeats(item, bundle) for item in items]
-            bundle = np.append(bundle, items[worth.argmax()])
-        return bundle
-
-    def _repeats(self, item: int, bundle: Indices) -> int:
-        """How many of the bundle's products are of the item's sort; its own colours count twice."""
-        title, products = self._parsed(item), self._scorer.products
-        alike = sum(same_sort(title, self._parsed(held)) for held in bundle)
-        return alike + int(np.count_nonzero(products[bundle] == products[item]))
-
-    def _fit(self, query: Query) -> Fit | None:
-        return self._intents.fit(query.intent) if query.intent else None
+    A share far above any in training is beyond the trees, which are flat there.
+    """
+    return table[_CONFIDENCE] * (1 - 1 / np.maximum(table[_ORDERS] * table[_SIZE], 1) ** 2)

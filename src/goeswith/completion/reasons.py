@@ -1,78 +1,95 @@
-"""One true sentence on why a product is suggested."""
+"""The strongest evidence that ties a product to a cart, whichever method suggested it."""
 
+import numpy as np
+
+from goeswith.completion.features import MOST_READ
 from goeswith.completion.intents import Fit
-from goeswith.completion.links import BUNDLES, CATEGORY, GROUNDLESS, ORDERS, TITLE
-from goeswith.completion.scorer import Scorer
 from goeswith.data import Indices
-from goeswith.signals import TitleSignals
-from goeswith.text.words import JOINERS, PADDING
+from goeswith.data.arrays import overlaps
+from goeswith.signals import Signals
+from goeswith.signals.facts import is_often, share_of_orders
+from goeswith.text import words_of
+from goeswith.text.words import DESCRIBING
 
-_ORDERS_FOR_A_SHARE = 20  # below this, a percentage would claim more than the orders know
-_LOOKALIKES = "Bought by customers who also bought something in this cart."
+# For the owner, and for the shopper.
+Wordings = tuple[str, str]
+FEW_ORDERS = 100  # below this, a shop's types say more of what goes together than its orders
+_CLOSE_IN_MEANING = 0.35
+_NO_TIE = "You may also like this."
 
 
 class Reasons:
-    def __init__(self, titles: TitleSignals, scorer: Scorer, sales: Indices) -> None:
-        self._catalogue, self._parsed = titles.catalogue, titles.parsed
-        self._scorer = scorer
-        self._sales: list[int] = sales.tolist()
+    def __init__(self, signals: Signals) -> None:
+        self._signals, self._catalogue = signals, signals.shop.catalogue
 
-    def of_cart(self, cart: Indices, items: Indices, fit: Fit | None) -> list[str]:
-        """Each item's reason, from the intent and from the heaviest of the cart's links to it."""
-        links, numbers = self._scorer.links, items.tolist()
-        told = [""] * len(numbers)
-        if len(cart) and links.partners.size:
-            held, grounds, orders = (column.tolist() for column in links.heaviest(cart, items))
-            told = list(map(self._tie, held, numbers, grounds, orders))
-            if GROUNDLESS in grounds:
-                wanted, chances = self._scorer.pulled(cart)
-                pulled = set(wanted[chances > 0].tolist())
-                for at, item in enumerate(numbers):
-                    if not told[at] and item in pulled:
-                        told[at] = _LOOKALIKES
-        if fit:
-            told = [f"{fit.reason(i)} {t}".strip() for t, i in zip(told, numbers, strict=True)]
-        return [t or self._alone(i) for t, i in zip(told, numbers, strict=True)]
+    def of(self, cart: Indices, items: Indices, fit: Fit | None) -> list[Wordings]:
+        ties = self._ties(cart, items) if len(cart) else [None] * len(items)
+        told = []
+        for item, tie in zip(items.tolist(), ties, strict=True):
+            if fit:
+                fact = fit.reason(item)
+                told.append((f"{fact} {tie[0]}" if tie else fact, fact))
+            else:
+                told.append(tie or (self._alone(item), _NO_TIE))
+        return told
 
-    def of_link(self, held: int, item: int, ground: int, together: int) -> str:
-        """Why the item goes with a product in the cart, with which it shares `together` orders."""
-        return self._tie(held, item, ground, together) or self._alone(item)
+    def _ties(self, cart: Indices, items: Indices) -> list[Wordings | None]:
+        """Repeated orders outweigh a bundle, which outweighs a title, which outweighs one order."""
+        orders = self._signals.orders
+        cart = np.sort(cart)[: 4 * MOST_READ]
+        shared, sales = overlaps(orders.by_item, cart, items), orders.counts[cart]
+        strongest = (np.maximum(shared - 0.9, 0) / np.sqrt(sales[:, None] + 1)).argmax(axis=0)
+        counts = shared[strongest, np.arange(len(items))].tolist()
+        ties = []
+        for item, held, together in zip(items.tolist(), cart[strongest], counts, strict=True):
+            tie = None if together > 1 else self._in_catalogue(cart, item)
+            if together and not tie:
+                label, total = self._catalogue.label(held), int(orders.counts[held])
+                how = "Often" if is_often(together, total) else "Also"
+                tie = (
+                    f"In {share_of_orders(together, total)} with {label}.",
+                    f"{how} bought with {label}.",
+                )
+            ties.append(tie)
+        return ties
 
-    def _tie(self, held: int, item: int, ground: int, together: int) -> str:
-        label = self._catalogue.label(held)
-        if ground == ORDERS:
-            orders = self._sales[held]
-            if orders >= _ORDERS_FOR_A_SHARE and 100 * together >= orders:
-                return f"In {round(100 * together / orders)}% of orders with {label}."
-            if orders == 1:
-                return f"In the one order with {label}."
-            return f"In {together:,} of the {orders:,} orders with {label}."
-        if ground == BUNDLES:
-            return f"In one of the shop's bundles with {label}."
-        if ground == TITLE:
+    def _in_catalogue(self, cart: Indices, item: int) -> Wordings | None:
+        signals, catalogue = self._signals, self._catalogue
+        if signals.shop.bundles:
+            bundled = overlaps(signals.bundles_with, np.array([item]), cart)[0]
+            if bundled.any():
+                label = catalogue.label(cart[bundled.argmax()])
+                return (
+                    f"In one of the shop's bundles with {label}.",
+                    f"Comes in a set with {label}.",
+                )
+        for held in cart.tolist() if len(signals.shop.orders) < FEW_ORDERS else ():
+            recipes = signals.types.companions.recipes(held)
+            if any(item in part for recipe in recipes for part in recipe.parts):
+                told = f"goes with {catalogue.label(held)}."
+                return f"Its type, {signals.types.label(item)}, {told}", told.replace("g", "G", 1)
+        cosines = np.vecdot(signals.pairs.embedding[cart], signals.pairs.embedding[item])
+        nearest = cart[np.argsort(-cosines, kind="stable")[:3]].tolist()
+        for held in nearest:
             if words := self._shared_words(held, item):
-                return f"Its title shares {words} with {label}."
-            return f"Its title is close to that of {label}."
-        if ground == CATEGORY and (category := self._shared_category(held, item)):
-            return f"Listed under {category}, as is {label}."
-        return ""
+                label = catalogue.label(held)
+                return f"Its title shares {words} with {label}.", f"Related to {label}."
+        if cosines.max() > _CLOSE_IN_MEANING:
+            label = catalogue.label(nearest[0])
+            return f"Its title is close to that of {label}.", f"Related to {label}."
+        for held in nearest:
+            ours, theirs = (catalogue.categories[at].split(" > ") for at in (held, item))
+            if step := next((step for step in reversed(ours) if step in theirs), ""):
+                return f"Listed under {step}, as is {catalogue.label(held)}.", f"Also in {step}."
+        return None
+
+    def _shared_words(self, held: int, item: int) -> str:
+        ours, theirs = (words_of(self._catalogue.titles[at]) for at in (held, item))
+        shared = (w for w in dict.fromkeys(theirs) if w in ours and w not in DESCRIBING)
+        return " and ".join([f"“{word}”" for word in shared if len(word) > 2][:2])
 
     def _alone(self, item: int) -> str:
         """What can be said for a product that nothing ties to the cart."""
-        orders = self._sales[item]
-        if not orders:
-            return "Not ordered yet, so there is little to go on."
-        return f"In {orders:,} of the shop's orders overall."
-
-    def _shared_words(self, held: int, item: int) -> str:
-        others = self._parsed(held).words
-        shared = [
-            word
-            for word in dict.fromkeys(self._parsed(item).words)
-            if len(word) > 2 and word in others and word not in JOINERS and word not in PADDING
-        ]
-        return " and ".join(f"“{word}”" for word in shared[:2])
-
-    def _shared_category(self, held: int, item: int) -> str:
-        ours, theirs = (self._catalogue.categories[at].split(" > ") for at in (held, item))
-        return next((step for step in reversed(ours) if step in theirs), "")
+        if orders := self._signals.orders.counts[item]:
+            return f"In {orders:,} of the shop's orders overall."
+        return "Not ordered yet, so there is little to go on."

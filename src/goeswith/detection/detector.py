@@ -4,80 +4,67 @@ from typing import Self
 
 import numpy as np
 
-from goeswith.data import Floats, Indices, State
-from goeswith.detection.carts import CartMeasures
-from goeswith.detection.gists import encoder_centre
-from goeswith.detection.learning import learn_correction, train_weights
-from goeswith.detection.network import sigmoid
+from goeswith.data import Indices, State
+from goeswith.detection.pairs import pair_table, probabilities, sigmoid
 from goeswith.detection.protocol import Detected
-from goeswith.detection.subsets import candidates_in, choose
-from goeswith.detection.weights import (
-    Correction,
-    Weights,
-    pair_logits,
-    probabilities,
-    shipped_weights,
-)
+from goeswith.detection.subsets import BASE_LOGIT, candidates_in, choose
+from goeswith.detection.training import Weights, train_weights
+from goeswith.learning import SETTINGS, Settings, Trees
+from goeswith.learning.shipped import shipped
 from goeswith.signals import Signals
+from goeswith.text.encoders import LEXICAL
 from goeswith.workers import one_blas_thread
+
+
+def weights_name(encoder: str) -> str:
+    """Every sentence encoder shares one file, since its cosines are put on one scale."""
+    return "detection-lexical" if encoder == LEXICAL else "detection"
 
 
 class BundleDetector:
     """Judges every pair of a cart, then the subsets that those pairs suggest.
 
-    It starts from the shipped weights, or from `weights`, and a shop's labels correct them.
-    With `shipped=False` it trains its starting weights on the shop's labels too.
+    It uses the shipped weights, or `weights`. With `shipped=False` it trains on the shop's labels.
     """
 
-    def __init__(self, seed: int = 0, shipped: bool = True, weights: Weights | None = None) -> None:
-        self._seed = seed
-        self._shipped = shipped
-        self._given = weights
+    def __init__(
+        self,
+        seed: int = 0,
+        shipped: bool = True,
+        weights: Weights | None = None,
+        settings: Settings = SETTINGS,
+    ) -> None:
+        self.seed, self.shipped, self.settings, self._given = seed, shipped, settings, weights
 
     def fit(self, signals: Signals) -> Self:
-        self._centre = encoder_centre(signals.titles)
-        self._measures = CartMeasures(signals, self._centre)
-        with one_blas_thread():
-            self._weights = self._given or self._starting_weights(signals)
-            self._correction = learn_correction(self._weights, signals, self._measures, self._seed)
+        self._signals = signals
+        if self._given or self.shipped:
+            name = weights_name(signals.titles.encoder.name)
+            self._weights = self._given or Weights(**shipped(name))
+        else:
+            self._weights = train_weights([signals], self.seed, self.settings)
         return self
 
     def state(self) -> State:
-        correction = self._correction.state() if self._correction else None
-        return {"centre": self._centre, "weights": self._weights.state(), "correction": correction}
+        return {role: trees.state() for role, trees in self._weights._asdict().items()}
 
     def restore(self, signals: Signals, state: State) -> Self:
-        self._centre = state["centre"]
-        self._measures = CartMeasures(signals, self._centre)
-        self._weights = Weights.restore(state["weights"])
-        self._correction = Correction.restore(state["correction"]) if state["correction"] else None
+        self._signals = signals
+        self._weights = Weights(**{role: Trees(**saved) for role, saved in state.items()})
         return self
 
     def detect(self, items: Indices) -> list[Detected]:
         """The bundles among these distinct products, likeliest first. They share no product."""
         if len(items) < 2:
             return []
-        items = np.sort(items)
-        bundles = []
+        items, bundles = np.sort(items), []
+        sales = self._signals.shop.orders.baskets.nnz / len(self._signals.shop.catalogue)
         with one_blas_thread():
-            likely = self._pair_probabilities(items)
-        for found in candidates_in(likely):
-            confidences = self._confidences(found.measures)
-            for at in choose(found, confidences):
-                members = tuple(items[found.members[at]].tolist())
-                bundles.append(Detected(members, round(float(confidences[at]), 3)))
+            logits = self._weights.pairs(pair_table(self._signals, items))
+            likely = probabilities(self._signals, items, logits, self.settings)
+            for found in candidates_in(likely, self.settings):
+                confidences = sigmoid(self._weights.sets(found.table) + BASE_LOGIT)
+                for at in choose(found, confidences, sales, self.settings):
+                    members = tuple(items[found.members[at]].tolist())
+                    bundles.append(Detected(members, round(float(confidences[at]), 3)))
         return sorted(bundles, key=lambda bundle: (-bundle.confidence, bundle.items))
-
-    def _starting_weights(self, signals: Signals) -> Weights:
-        if self._shipped:
-            return shipped_weights(signals.titles.encoder.name)
-        return train_weights([signals], self._seed)
-
-    def _pair_probabilities(self, items: Indices) -> Floats:
-        cart = self._measures.of(items)
-        correction = self._correction.pair_logits(cart) if self._correction else 0
-        return probabilities(pair_logits(self._weights.pairs, cart) + correction, len(items))
-
-    def _confidences(self, measures: Floats) -> Floats:
-        correction = self._correction.networks.sets(measures) if self._correction else 0
-        return sigmoid(self._weights.sets(measures) + correction)

@@ -1,4 +1,4 @@
-"""From the odds of a cart's pairs to its bundles: candidates, their measures, and the choice."""
+"""From the odds of a cart's pairs to its bundles: candidates, their features, and the choice."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,27 +7,28 @@ from typing import NamedTuple
 import numpy as np
 
 from goeswith.data import Floats, Indices, Mask
-from goeswith.signals.pairs import pairs_of
+from goeswith.learning import Settings
 
 # Every subset of this many products can be tried. It is also the largest bundle.
 PART_SIZE = 10
-CANDIDATES = 32
-# A bundle is kept if its pairs are this likely on average, and if it has this share of the best
-# bundle's confidence: below that, it costs more precision than it adds recall.
-LEAST_COHESION = 0.2
-LEAST_SHARE_OF_BEST = 0.45
+BASE_LOGIT = -3.0  # of a candidate being a bundle, which the trees add to
+FEATURES = (
+    *("size", "cart_size", "left_out", "fit", "fit_gap", "fit_share", "rank"),
+    *("inside", "across", "cohesion", "leak"),
+    *("weakest_mean", "weakest_best", "weakest_worst", "strongest_pair"),
+    *("outsider_mean", "outsider_best", "outsider_worst", "outsider_pair", "cart_max", "cart_mean"),
+)
 
 
 class Candidates(NamedTuple):
     members: Mask  # candidates by products
-    cohesion: Floats  # the mean probability of each one's pairs
-    measures: Floats
+    table: Floats  # `FEATURES` by candidates
 
 
-def candidates_in(likely: Floats) -> Iterator[Candidates]:
+def candidates_in(likely: Floats, settings: Settings) -> Iterator[Candidates]:
     """The candidates in each part of a cart, given the probability of each of its pairs."""
     for part in _parts(likely):
-        found = _candidates(likely[part][:, part])
+        found = _candidates(likely[part][:, part], settings.subsets)
         members = np.zeros((len(found.members), len(likely)), bool)
         members[:, part] = found.members
         yield found._replace(members=members)
@@ -41,7 +42,7 @@ def _parts(likely: Floats) -> Iterator[Indices]:
         return
     from scipy.cluster.hierarchy import linkage, to_tree
 
-    branches = [to_tree(linkage(1 - likely[pairs_of(count)], "average"))]
+    branches = [to_tree(linkage(1 - likely[np.triu_indices(count, 1)], "average"))]
     while branches:
         branch = branches.pop()
         if branch.count > PART_SIZE:
@@ -50,7 +51,7 @@ def _parts(likely: Floats) -> Iterator[Indices]:
             yield np.sort(branch.pre_order())
 
 
-def _candidates(likely: Floats) -> Candidates:
+def _candidates(likely: Floats, most: int) -> Candidates:
     """The subsets that agree best with the probabilities of the pairs, and what sets them apart."""
     count = len(likely)
     subsets, sizes = _subsets(count)
@@ -58,7 +59,7 @@ def _candidates(likely: Floats) -> Candidates:
     inside = np.vecdot(subsets @ np.log(likely + np.eye(count, dtype=np.float32)), subsets) / 2
     across = np.vecdot(subsets @ np.log1p(-likely), 1 - subsets)
     fit = (inside + across) / np.sqrt(sizes * (sizes - 1) / 2 + sizes * (count - sizes))
-    best = np.argsort(-fit, kind="stable")[:CANDIDATES]
+    best = np.argsort(-fit, kind="stable")[:most]
     subsets, sizes, fit = subsets[best], sizes[best], fit[best]
     members = subsets > 0
 
@@ -70,26 +71,24 @@ def _candidates(likely: Floats) -> Candidates:
     outside = ((1 - subsets)[:, :, None] * likely).max(axis=1)  # and among the others
     shares = 3 * fit - np.logaddexp.reduce(3 * fit)
     same = np.ones(len(best))
-    measures = (
-        # Its size, and how it stands among the candidates.
-        *(np.log(sizes), np.log(count) * same, np.log1p(count - sizes), sizes == 2, sizes == count),
-        *(fit, fit - fit[0], shares, np.log1p(np.arange(len(best)))),
-        # How well it holds together, its weakest member, and the strongest that it leaves out.
-        *(inside[best] / sizes, across[best] / sizes, cohesion, np.log(cohesion), leak),
+    features = (
+        *(sizes, count * same, count - sizes, fit, fit - fit[0], shares, np.arange(len(best))),
+        *(inside[best] / sizes, across[best] / sizes, cohesion, leak),
         *np.where(members, [pull, closest, farthest], 1).min(axis=2),
-        *np.where(members, 0, [pull, closest, farthest, outside]).max(axis=2),
         (closest * subsets).max(axis=1),
-        # The cart as a whole.
+        *np.where(members, 0, [pull, closest, farthest, outside]).max(axis=2),
         *(likely.max() * same, likely.sum() / (count * (count - 1)) * same),
     )
-    return Candidates(members, cohesion, np.array(measures, np.float32).T)
+    return Candidates(members, np.array(features, np.float32))
 
 
-def choose(found: Candidates, confidences: Floats) -> list[int]:
-    """The likeliest candidates that share no product."""
+def choose(found: Candidates, confidences: Floats, sales: float, settings: Settings) -> list[int]:
+    """The likeliest candidates that share no product. `sales` are the orders of a mean product."""
     chosen: list[int] = []
-    left = np.where(found.cohesion >= LEAST_COHESION, confidences, 0)
-    least = left.max() * LEAST_SHARE_OF_BEST
+    cohesion, strongest = (found.table[FEATURES.index(n)] for n in ("cohesion", "strongest_pair"))
+    needed = np.interp(sales, settings.orders_a_product, settings.least_strongest_pair)
+    left = confidences * (cohesion >= settings.least_cohesion) * (strongest >= needed)
+    least = left.max() * settings.least_share_of_best
     while left.max() > least:
         chosen.append(int(left.argmax()))
         left[found.members @ found.members[chosen[-1]]] = 0

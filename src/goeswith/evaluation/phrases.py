@@ -9,7 +9,6 @@ import numpy as np
 
 from goeswith.data import Bundle, Catalogue
 from goeswith.evaluation.scores import Scores
-from goeswith.naming import faults
 from goeswith.text.stems import stems
 from goeswith.text.tfidf import term_matrix, tfidf
 
@@ -45,9 +44,6 @@ class PhraseExam:
         for n, (phrase, bundle) in enumerate(zip(phrases, self.bundles, strict=True)):
             match = described @ spoken[[n]].toarray()[0]
             unit = {"rouge1": rouge1(phrase, bundle.intent)} if bundle.intent else {}
-            if self.task == "naming":
-                categories = (self.catalogue.categories[item] for item in members[n])
-                unit["publishable"] = not faults(phrase, titles[n], *categories)
             unit["grounded"] = float(match[n] > 0)
             unit["identifies"] = float(match[n] > 0 and np.count_nonzero(match >= match[n]) == 1)
             unit["distinct"] = 1 / uses[phrase.casefold()]

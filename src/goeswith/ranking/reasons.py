@@ -1,125 +1,131 @@
-"""Sentences on why a bundle is offered. Each states a fact, or is withheld if there is none."""
+"""The most telling fact about a bundle and a shopper, whichever method ranked it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from goeswith.data import Indices, Mask, Sparse, row_of
-from goeswith.ranking.evidence import Histories, ShopEvidence
+from goeswith.data import Floats, Indices, Mask, Sparse, row_of
+from goeswith.ranking.features import BundleFeatures
+from goeswith.signals.facts import OFTEN_ORDERS, is_often, share_of_orders
 from goeswith.text.spelling import listing
 
 NAMED = 3  # products in one sentence
-ALIKE = 0.5  # the cosine from which titles are called similar
-LEAST_GAIN = 0.01
-TASTE = "It is close to your tastes, going by all that you have bought."
-NO_EVIDENCE = "One of the shop's bundles; nobody has bought it yet."
+ALIKE = 0.45  # the cosine from which titles are called similar
+IN_CART, BOUGHT = "which is in your cart", "which you bought"
+# For the owner, and for the shopper.
+Wordings = tuple[str, str]
 
 
-@dataclass(frozen=True)
-class Shopper:
+class Shopper(NamedTuple):
     """Ascending numbers."""
 
     cart: Indices
     products: Indices  # bought before
     bundles: Indices  # bought before
 
-    @classmethod
-    def of(cls, row: int, carts: Sparse | None, histories: Histories | None) -> "Shopper":
-        past = (histories.products, histories.bought) if histories else (None, None)
-        none = np.empty(0, np.int32)
-        return cls(*(none if t is None else np.sort(row_of(t, row)) for t in (carts, *past)))
-
-
-Reason = Callable[[Shopper, int], str | None]
-
 
 class Reasons:
-    def __init__(self, evidence: ShopEvidence) -> None:
-        self._evidence = evidence
-        self._label = evidence.shop.catalogue.label
-        self._by_bundle: dict[str, Sparse] = {}
-        # What can be said for each family of clues.
-        self.families: dict[tuple[str, ...], Reason] = {
-            ("cart_share",): lambda s, b: self._held("Your cart already has {}.", s.cart, b),
-            ("cart_company",): lambda s, b: self._company("which is in your cart", s.cart, b),
-            ("cart_titles",): lambda s, b: self._similar("which is in your cart", s.cart, b),
-            ("share", "shared", "overlap", "kinship", "again"): self._bought,
-            ("company",): lambda s, b: self._company("which you bought", s.products, b),
-            ("titles",): lambda s, b: self._similar("which you bought", s.products, b),
-            ("peers", "regression", "buyer_circle"): self._peers,
-            ("product_taste", "bundle_taste", "buyer_taste"): lambda s, b: TASTE,
-            ("buyers", "orders"): lambda s, b: self._sales(b),
-        }
+    def __init__(self, features: BundleFeatures) -> None:
+        self._features, self._orders = features, features.signals.orders
+        self._label = features.shop.catalogue.label
+        self._together: dict[tuple[int, int], int] = {}
 
-    def best(self, shopper: Shopper, bundle: int, gains: list[float], unknown: bool) -> str:
-        """The fact behind the family that gains the most, of those that have one to state."""
-        ranked = sorted(zip(gains, self.families.values(), strict=True), key=lambda pair: -pair[0])
-        facts = (reason(shopper, bundle) for gain, reason in ranked if gain > LEAST_GAIN)
-        fact = next(filter(None, facts), None) or self._sales(bundle) or NO_EVIDENCE
-        if not unknown:
-            return fact
-        instead = (
-            "only the cart is used" if len(shopper.cart) else "these are the shop's best bundles"
-        )
-        return f"This customer is unknown, so {instead}. {fact}"
+    def of(self, shopper: Shopper, bundle: int, unknown: bool) -> Wordings:
+        fact = next(filter(None, self._facts(shopper, bundle)))
+        reason, for_shopper = (fact, fact) if isinstance(fact, str) else fact
+        if unknown and len(shopper.cart):
+            reason = f"This customer is unknown, so only the cart is used. {reason}"
+        elif unknown:
+            reason = f"This customer is unknown, so these are the shop's best bundles. {reason}"
+        return reason, for_shopper
 
-    def _sales(self, bundle: int) -> str | None:
-        evidence = self._evidence
-        if len(evidence.shop.bundle_orders) and (buyers := int(evidence.buyers[bundle])):
-            return f"Bought by {buyers:,} customer{'s' * (buyers > 1)}."
-        if orders := int(evidence.order_counts[bundle]):
-            return f"Bought together in {orders:,} order{'s' * (orders > 1)}."
-        return None
+    def _facts(self, shopper: Shopper, bundle: int) -> Iterator[Wordings | str | None]:
+        members = row_of(self._features.members, bundle)
+        if len(cart := shopper.cart):
+            yield self._held("Your cart already has {}.", cart, members)
+            yield self._cooccurring(IN_CART, cart, bundle, members)
+            yield self._similar(IN_CART, cart, members)
+        if len(products := shopper.products):
+            yield "You have bought this set before." if bundle in shopper.bundles else None
+            yield self._held("You bought {}.", products, members)
+            yield self._cooccurring(BOUGHT, products, bundle, members)
+            yield self._peers(shopper.bundles, bundle)
+            yield self._similar(BOUGHT, products, members)
+        yield self._sales(bundle)
 
-    def _bought(self, shopper: Shopper, bundle: int) -> str | None:
-        if bundle in shopper.bundles:
-            return "You have bought this set before."
-        return self._held("You bought {}.", shopper.products, bundle)
+    def _sales(self, bundle: int) -> Wordings:
+        if len(self._features.shop.bundle_orders) and (count := self._features.buyers[bundle]):
+            fact = f"Bought by {count:,.0f} customer{'s' * bool(count > 1)}."
+        elif count := self._order_counts[bundle]:
+            fact = f"Bought together in {count:,.0f} order{'s' * bool(count > 1)}."
+        else:
+            fact = "One of the shop's bundles; nobody has bought it yet."
+        return fact, "Often bought together." if count >= OFTEN_ORDERS else "One of our sets."
 
-    def _held(self, sentence: str, products: Indices, bundle: int) -> str | None:
-        members = row_of(self._evidence.members, bundle)
+    def _held(self, sentence: str, products: Indices, members: Indices) -> str | None:
         held = members[_found(members, products)]
         names = [self._label(item) for item in held[:NAMED]]
         if len(held) > NAMED:
             names.append(f"{len(held) - NAMED:,} more of its products")
         return sentence.format(listing(names)) if names else None
 
-    def _company(self, where: str, products: Indices, bundle: int) -> str | None:
-        item = self._strongest("company", products, bundle)
+    def _cooccurring(
+        self, where: str, products: Indices, bundle: int, members: Indices
+    ) -> Wordings | None:
+        item = _strongest(self._by_bundle, bundle, products)
         if item is None:
             return None
-        return f"Its products are often bought with {self._label(item)}, {where}."
+        member = _strongest(self._by_product, item, members)
+        assert member is not None
+        if (item, member) not in self._together:
+            self._together[item, member] = len(self._orders.holding([item, member]))
+        counts = self._together[item, member], int(self._orders.counts[item])
+        name, other = self._label(member), f"with {self._label(item)}, {where}."
+        told = f"{name} is in {share_of_orders(*counts)} {other}"
+        return (told, f"{name} is often bought {other}") if is_often(*counts) else None
 
-    def _similar(self, where: str, products: Indices, bundle: int) -> str | None:
-        members = row_of(self._evidence.members, bundle)
-        vectors = self._evidence.signals.titles.vectors
-        others = products[~_found(products, members)]
-        cosines = vectors[members] @ vectors[others].T
+    def _similar(self, where: str, products: Indices, members: Indices) -> str | None:
+        embedding = self._features.signals.pairs.embedding
+        cosines = np.vecdot(embedding[members, None], embedding[products])
         if cosines.max(initial=0) < ALIKE:
             return None
-        member, other = divmod(int(cosines.argmax()), len(others))
-        names = self._label(members[member]), self._label(others[other])
+        member, other = divmod(int(cosines.argmax()), len(products))
+        names = self._label(members[member]), self._label(products[other])
         return f"{names[0]} is similar to {names[1]}, {where}."
 
-    def _peers(self, shopper: Shopper, bundle: int) -> str | None:
-        number = self._strongest("peers", shopper.bundles, bundle)
-        if number is None:
+    def _peers(self, bought: Indices, bundle: int) -> str | None:
+        if (number := _strongest(self._peers_of, bundle, bought)) is None:
             return None
-        other = self._evidence.shop.bundles[number]
+        other = self._features.shop.bundles[number]
         name = other.name or f"bundle {other.id}"
         return f"Customers who bought {name}, as you did, also bought this."
 
-    def _strongest(self, table: str, sources: Indices, bundle: int) -> int | None:
-        """Which of the sources one of the evidence's tables ties most closely to the bundle."""
-        if table not in self._by_bundle:
-            self._by_bundle[table] = getattr(self._evidence, table).T.tocsr()
-        links = self._by_bundle[table]
-        tied = row_of(links, bundle)
-        found = sources[_found(sources, tied)]
-        if not len(found):
-            return None
-        return int(found[links.data[links.indptr[bundle] + np.searchsorted(tied, found)].argmax()])
+    @cached_property
+    def _order_counts(self) -> Floats:
+        return self._features.whole_orders.sum(axis=0)
+
+    @cached_property
+    def _by_bundle(self) -> Sparse:
+        return self._features.by_product.T.tocsr()
+
+    @cached_property
+    def _by_product(self) -> Sparse:
+        return self._features.item_weights.T.tocsr()
+
+    @cached_property
+    def _peers_of(self) -> Sparse:
+        return self._features.peers.T.tocsr()
+
+
+def _strongest(table: Sparse, row: int, columns: Indices) -> int | None:
+    """Which of these ascending columns has the row's highest value, if any has one."""
+    stored = row_of(table, row)
+    (found,) = _found(stored, columns).nonzero()
+    return (
+        int(stored[found[table.data[table.indptr[row] + found].argmax()]]) if len(found) else None
+    )
 
 
 def _found(some: Indices, ascending: Indices) -> Mask:

@@ -90,6 +90,8 @@ def build(
             entry = review.build(items, size, intent)
         except InputError as error:
             problem = str(error)
+        if entry and intent.strip() and len(entry.items) < size:
+            problem = f"This has {len(entry.items)}, not {size}: your words call for no more."
     elif "size" in request.query_params:
         problem = problem or "Say what it is for, or choose a product to start from."
     chosen = list(map(review.model.policy.product, items))

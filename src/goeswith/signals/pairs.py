@@ -1,107 +1,162 @@
-"""How alike the titles of a few products are, pair by pair."""
+"""The one table of what the catalogue says about a pair of products."""
 
-from functools import cache, cached_property, lru_cache
-from itertools import combinations, pairwise, starmap
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Floats, Indices, Sparse
+from goeswith.data import Floats, Indices, Shop, Sparse, State
+from goeswith.data.arrays import gathered, numbered
+from goeswith.signals.embedding import canonical_variates, embed
 from goeswith.signals.titles import TitleSignals
-from goeswith.text import Title, same_sort, words_of
-from goeswith.text.uses import Roles, roles_of, uses
-from goeswith.text.words import word_set
+from goeswith.signals.types import ProductTypes
+from goeswith.text.tfidf import tfidf, unit_rows
+from goeswith.text.words import WEARERS, singular
 
-_WEARERS = (
-    word_set("women womens woman ladies lady juniors damen femme"),
-    word_set("men mens man herren homme"),
-    word_set("girl girls boy boys kid kids child childs children childrens baby toddler kinder"),
+PAIR_FEATURES = (
+    "vector",  # the cosine of the titles' embeddings
+    "broad",  # the same on their leading axes, which hold the kind of thing
+    "topic",  # of the titles that their words occur in, where brands and codes cancel out
+    "context",  # of what titles with their words are bought with
+    "canonical",  # on the axes along which the products of a basket agree
+    "bought_with",  # of each one's context with the other's title
+    "words",  # TF-IDF
+    "loyal_words",  # the same, by how often a word recurs within a basket, as a brand does
+    "shared_loyalty",
+    "model",  # shared words with digits in them
+    "own_loyalty",  # loyal words that only the first has
+    "other_loyalty",
+    # Whether these are known and equal.
+    *("type", "group", "category", "department", "vendor"),
+    *("first_word", "first_two_words", "last_word", "wearer"),
+    "other_wearer",
 )
+_BROAD_WIDTH, _TOPIC_WIDTH = 32, 64
+_BASKET_SIZE, _BASKETS = 10, 2000
+_SHRINKAGE = 10  # sightings of a word that count as much as what is usual for words as rare
 
 
-class _Traits(NamedTuple):
-    title: Title
-    opening: list[str]  # a title usually opens with its brand or range
-    words: set[str]
-    models: set[str]
-    wearers: set[int]
-    roles: Roles
+@dataclass(frozen=True, eq=False)
+class PairFeatures:
+    """It keeps a row for each product, and compares products only when asked."""
 
+    types: ProductTypes
+    embedding: Floats
+    topics: Floats
+    contexts: Floats
+    canonical: Floats
+    words: Sparse  # singular, 0 or 1
+    word_weights: Floats  # words by the five ways of weighing them
+    tags: Indices  # 0 is unknown
 
-class TitlePairs:
-    MEASURES = (
-        *("words", "letters", "category"),
-        *("head", "sort", "family", "other_family", "first_word", "first_two_words", "model"),
-        *("mention", "wearer", "other_wearer", "main_use", "side_use", "any_use"),
-    )
+    @classmethod
+    def of(cls, shop: Shop, titles: TitleSignals, types: ProductTypes) -> Self:
+        tokens, vocabulary = titles.tokens
+        stems = numbered(map(singular, vocabulary))
+        cells = tokens.data.copy(), stems[tokens.indices], tokens.indptr.copy()
+        words = sparse.csr_array(cells, (tokens.shape[0], stems.max(initial=0) + 1)).sign()
+        is_model = np.zeros(words.shape[1])
+        is_model[stems] = [not word.isalpha() and not word.isdigit() for word in vocabulary]
 
-    def __init__(self, titles: TitleSignals) -> None:
-        self._titles = titles
-        self._traits: dict[int, _Traits] = {}
+        baskets = _small_baskets(shop)
+        # Each line of a basket spreads a weight of 1 over the other lines.
+        pairs = baskets.T @ (baskets / (np.diff(baskets.indptr)[:, None] - np.float32(1)))
+        pairs = sparse.csr_array(pairs - sparse.diags_array(pairs.diagonal()), dtype=np.float32)
+        embedding, weighted = embed(titles, baskets), tfidf(words)
+        by_word = words.T @ embedding[:, :_TOPIC_WIDTH] / (words.sum(axis=0) + 3)[:, None]
+        topics = unit_rows(weighted @ by_word)
+        by_word = words.T @ (pairs @ topics) / (words.T @ pairs.sum(axis=1) + 5)[:, None]
+        contexts = unit_rows(weighted @ by_word)
+        weights = np.array([*_word_weights(words, pairs), is_model], np.float32).T
+        canonical = canonical_variates(np.hstack([topics, embedding[:, :_TOPIC_WIDTH]]), pairs)
+        return cls(types, embedding, topics, contexts, canonical, words, weights, _tags(titles))
 
-    def among(self, items: Indices) -> Floats:
-        """A row of `MEASURES`, each from 0 to 1, for every pair in the order of `pairs_of`."""
-        traits = [self._traits_of(item) for item in items.tolist()]
-        matches = np.array(list(starmap(_matches, combinations(traits, 2))), np.float32)
-        return np.column_stack([*self._cosines(items), matches])
+    def state(self) -> State:
+        return {name: getattr(self, name) for name in list(self.__dataclass_fields__)[1:]}
 
-    def _cosines(self, items: Indices) -> list[Floats]:
-        # Dense over the terms of these titles alone: SciPy's indexing costs several times more.
-        terms, bounds = self._terms
-        spans = [slice(*terms.indptr[item : item + 2]) for item in items.tolist()]
-        columns = np.concatenate([terms.indices[span] for span in spans])
-        used, slots = np.unique(columns, return_inverse=True)
-        rows = np.repeat(np.arange(len(items)), [span.stop - span.start for span in spans])
-        dense = np.zeros((len(items), len(used)), np.float32)
-        dense[rows, slots] = np.concatenate([terms.data[span] for span in spans])
-        blocks = (dense[:, start:end] for start, end in pairwise(used.searchsorted(bounds)))
-        return [(block @ block.T)[pairs_of(len(items))] for block in blocks]
+    def between(self, rows: Indices, columns: Indices) -> Floats:
+        """`PAIR_FEATURES` by rows by columns."""
+        both, split = np.concatenate([rows, columns]), len(rows)
+        tables = self.embedding, self._broad, self.topics, self.contexts, self.canonical
+        vectors, _, _, contexts, _ = sides = [table.take(both, axis=0) for table in tables]
+        cosines = [side[:split] @ side[split:].T for side in sides]
+        leading = vectors[:, :_TOPIC_WIDTH]
+        cosines += [contexts[:split] @ leading[split:].T + leading[:split] @ contexts[split:].T]
+
+        # Dense over the rows' words alone, and a last column for all other words.
+        cells, sizes = gathered(self.words, both)
+        words = self.words.indices.take(cells)
+        used = np.array(list(dict.fromkeys(words[: sizes[:split].sum()].tolist())), np.intp)
+        slots = np.full(self.words.shape[1], -1, np.int32)
+        slots[used] = np.arange(len(used))
+        held = np.zeros((len(both), len(used) + 1), np.float32)
+        held[np.arange(len(both)).repeat(sizes), slots.take(words)] = 1
+        shared = held[:split, :-1] * self.word_weights[used].T[:, None] @ held[split:, :-1].T
+        totals = self._word_totals.take(both, axis=0).T
+        ours, theirs = totals[:, :split, None], totals[:, None, split:]
+        in_words = [*(shared[:2] / np.sqrt(ours[:2] * theirs[:2] + 1e-9)), shared[2], shared[4]]
+        in_words += [ours[3] - shared[3], theirs[3] - shared[3]]
+
+        tags = np.ascontiguousarray(self._all_tags.take(both, axis=0).T)
+        known = np.where(tags[:, :split, None] > 0, tags[:, :split, None], -1)
+        same = known == tags[:, None, split:]
+        other_wearer = (known[-1:] * tags[-1, split:] > 0) & ~same[-1]
+        return np.concatenate([cosines, in_words, same, other_wearer], dtype=np.float32)
 
     @cached_property
-    def _terms(self) -> tuple[Sparse, Indices]:
-        """The TF-IDF matrices side by side, and the columns at which they meet."""
-        parts = [self._titles.words, self._titles.letters, self._titles.categories]
-        return sparse.hstack(parts, format="csr"), np.cumsum([0, *(p.shape[1] for p in parts)])
+    def _broad(self) -> Floats:
+        return unit_rows(self.embedding[:, :_BROAD_WIDTH])
 
-    def _traits_of(self, item: int) -> _Traits:
-        if item not in self._traits:
-            title = self._titles.parsed(item)
-            words = words_of(self._titles.catalogue.titles[item])
-            wearers = (n for n, named in enumerate(_WEARERS) if not named.isdisjoint(words))
-            self._traits[item] = _Traits(
-                title, words[:2], set(words), set(title.models), set(wearers), roles_of(title)
-            )
-        return self._traits[item]
+    @cached_property
+    def _all_tags(self) -> Indices:
+        return np.column_stack([self.types.numbers + 1, self.types.groups + 1, self.tags])
 
+    @cached_property
+    def terms(self) -> Sparse:
+        """Unit rows over words, for finding like titles."""
+        weights = np.sqrt(self.word_weights[:, 0] * self.word_weights[:, 1])
+        terms = self.words.copy()
+        lengths = np.sqrt(self.words @ weights).repeat(np.diff(terms.indptr))
+        terms.data = np.sqrt(weights)[terms.indices] / lengths
+        return terms
 
-@lru_cache(maxsize=32)
-def pairs_of(count: int) -> tuple[Indices, Indices]:
-    """The first and the second position of every pair among so many things."""
-    first, second = np.triu_indices(count, 1)
-    return first, second
+    @cached_property
+    def _word_totals(self) -> Floats:
+        return self.words @ self.word_weights
 
 
-def _matches(one: _Traits, other: _Traits) -> tuple[bool, ...]:
-    a, b = one.title, other.title
-    shared_uses = one.roles.core & other.roles.listed | one.roles.listed & other.roles.core
-    return (
-        a.head == b.head != "",
-        same_sort(a, b),
-        a.family == b.family != "",
-        "" != a.family != b.family != "",
-        one.opening[:1] == other.opening[:1] != [],
-        one.opening == other.opening != [],
-        not one.models.isdisjoint(other.models),
-        a.head in other.words or b.head in one.words,
-        bool(one.wearers & other.wearers),
-        bool(one.wearers and other.wearers) and one.wearers.isdisjoint(other.wearers),
-        bool(one.roles.core & other.roles.core & _particular_uses()),
-        bool(shared_uses & _particular_uses()),
-        bool(shared_uses),
-    )
+def _small_baskets(shop: Shop) -> Sparse:
+    """The latest small orders and bundles, which show what titles share within a basket."""
+    baskets = [shop.orders.baskets, shop.bundle_items]
+    for at, matrix in enumerate(baskets):
+        sizes = np.diff(matrix.indptr)
+        baskets[at] = matrix[np.flatnonzero((sizes > 1) & (sizes <= _BASKET_SIZE))[-_BASKETS:]]
+    return sparse.vstack(baskets, format="csr")
 
 
-@cache
-def _particular_uses() -> int:
-    return sum(1 << number for number, use in enumerate(uses()) if not use.broad)
+def _word_weights(words: Sparse, pairs: Sparse) -> list[Floats]:
+    """Squared IDF, then three weights from how often a word recurs among a basket's titles."""
+    products = words.sum(axis=0).clip(1)
+    kept, seen = (words * (pairs @ words)).sum(axis=0), pairs.sum(axis=1) @ words
+    rarity = np.log2(products).astype(int)
+    usual = (np.bincount(rarity, kept) + 1) / (np.bincount(rarity, seen) + _SHRINKAGE)
+    loyalty = np.minimum((kept + _SHRINKAGE * usual[rarity]) / (seen + _SHRINKAGE), 0.99)
+    surprise = np.log1p(loyalty / (1 - loyalty) * words.shape[0] / products)
+    idf = np.log((1 + words.shape[0]) / (1 + products)) + 1
+    return [idf**2, loyalty * surprise**2, loyalty * surprise, -np.log1p(-loyalty)]
+
+
+def _tags(titles: TitleSignals) -> Indices:
+    catalogue, (tokens, vocabulary) = titles.catalogue, titles.tokens
+    departments = (path.partition(" > ")[0] for path in catalogue.categories)
+    by_shop = map(numbered, (catalogue.categories, departments, catalogue.vendors))
+    words, starts = np.append(tokens.indices + 1, [0, 0]), tokens.indptr[:-1]
+    sizes = np.diff(tokens.indptr)
+    first, last = words[starts] * (sizes > 0), words[starts + sizes - 1] * (sizes > 0)
+    opening = (first * (len(vocabulary) + 1) + words[starts + 1]) * (sizes > 1)
+    named = np.array([[word in names for names in WEARERS] for word in vocabulary], np.float32)
+    wearers = tokens @ named.reshape(-1, len(WEARERS)) > 0
+    wearer = (wearers.argmax(axis=1) + 1) * (wearers.sum(axis=1) == 1)
+    return np.column_stack([*by_shop, first, opening, last, wearer])

@@ -3,27 +3,36 @@
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from goeswith.data import Catalogue, Floats, Mask, Sparse, State
-from goeswith.text import Encoder, Title, parse_title, words_of
-from goeswith.text.tfidf import term_matrix, tfidf, trigrams
+from goeswith.data import Catalogue, Floats, Indices, Mask, Sparse, State, top_k
+from goeswith.data.arrays import numbered
+from goeswith.signals.orders import OrderSignals
+from goeswith.text import Encoder, Title, parse_title, variant_key, words_of
+from goeswith.text.tfidf import tfidf, unit_rows
+from goeswith.text.words import COLOURS, DESCRIBING, singular
+
+# Encoding costs a millisecond or two a title. A catalogue past the first size has only so many
+# encoded, and the vectors of the others are estimated from their words.
+ALL_ENCODED_UP_TO, ENCODED = 8000, 3000
 
 
 class TitleSignals:
     """Each matrix has a unit-length row for each product, or zeros where there is no text."""
 
-    def __init__(self, catalogue: Catalogue, encoder: Encoder) -> None:
+    def __init__(self, catalogue: Catalogue, encoder: Encoder, orders: OrderSignals) -> None:
         self.catalogue = catalogue
         self.encoder = encoder
+        self._orders = orders
         self._parsed: dict[int, Title] = {}
         self._saved_vectors: Floats | None = None
 
     def state(self) -> State:
-        """The vectors, so that a saved model answers without its encoder."""
-        return {"vectors": self.vectors.astype(np.float16)}
+        """So that a saved model answers without its encoder."""
+        return {"vectors": self.vectors.astype(np.float16), "variants": self.variants}
 
     def restore(self, state: State) -> None:
-        self._saved_vectors = state["vectors"]
+        self._saved_vectors, self.variants = state["vectors"], state["variants"]
 
     def parsed(self, item: int | np.integer) -> Title:
         number = int(item)
@@ -36,31 +45,77 @@ class TitleSignals:
         return np.array([bool(title) for title in self.catalogue.titles], bool)
 
     @cached_property
+    def encoded(self) -> Indices:
+        """The products whose titles the encoder reads: all, or the best-sellers and a sample."""
+        titled = np.flatnonzero(self.titled)
+        if len(titled) <= ALL_ENCODED_UP_TO:
+            return titled
+        best = titled[top_k(self._orders.counts[titled] * 1.0, ENCODED * 2 // 3)]
+        best = best[self._orders.counts[best] > 0]
+        rest = np.setdiff1d(titled, best)
+        return np.union1d(best, spread_over(rest, ENCODED - len(best)))
+
+    @cached_property
     def vectors(self) -> Floats:
         """Sentence vectors. A shop without titles never opens the encoder, and gets one column."""
         if self._saved_vectors is not None:
             return self._saved_vectors.astype(np.float32)
-        if not self.titled.any():
+        if not len(self.encoded):
             return np.zeros((len(self.catalogue), 1), np.float32)
-        return self.encoder.encode(self.catalogue.titles)
+        known = self.encoder.encode([self.catalogue.titles[item] for item in self.encoded])
+        if len(known) < self.titled.sum():
+            vectors = _estimated(self.words, self.encoded, known)
+        else:
+            vectors = np.zeros((len(self.catalogue), known.shape[1]), np.float32)
+        vectors[self.encoded] = known
+        return vectors
+
+    @cached_property
+    def tokens(self) -> tuple[Sparse, list[str]]:
+        """Products by words, each row in the order of its title, and the words."""
+        numbers: dict[str, int] = {}
+        rows = list(map(words_of, self.catalogue.titles))
+        words = [numbers.setdefault(word, len(numbers)) for row in rows for word in row]
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        cells = np.ones(len(words), np.float32), np.array(words, np.int32), starts
+        return sparse.csr_array(cells, (len(rows), len(numbers))), list(numbers)
 
     @cached_property
     def words(self) -> Sparse:
         """TF-IDF over words."""
-        return tfidf(self._word_counts[0])
+        return tfidf(self.tokens[0].copy().sign())
 
     @cached_property
-    def letters(self) -> Sparse:
-        """TF-IDF over letter trigrams, which sees through plurals, typos and model numbers."""
-        counts, words = self._word_counts
-        return tfidf(counts @ term_matrix(map(trigrams, words))[0])
+    def variants(self) -> Indices:
+        """Two rows: a number shared by a product's sizes, packs and colours; and its colour."""
+        # Parsing is slow, so it is kept for titles that differ in describing words alone.
+        tokens, words = self.tokens
+        stems = numbered(singular(w) if w.isalpha() and w not in DESCRIBING else "" for w in words)
+        marks = np.random.default_rng(0).integers(2**50, size=len(words) + 1)[stems] * (stems > 0)
+        sums = tokens.copy().sign().astype(np.int64) @ marks
+        _, alike, counts = np.unique(sums, return_inverse=True, return_counts=True)
+        items = np.flatnonzero((counts[alike] > 1) & self.titled)
+        parsed = list(map(self.parsed, items))
+        parents, colours = -np.arange(len(sums), dtype=np.int32), np.zeros(len(sums), np.int32)
+        found = numbered(map(variant_key, parsed))
+        parents[items[found > 0]] = found[found > 0]
+        colours[items] = numbered(COLOURS.intersection(title.words) for title in parsed)
+        return np.array([parents, colours])
 
-    @cached_property
-    def categories(self) -> Sparse:
-        """TF-IDF over the steps of each category path."""
-        paths = (path.lower().split(" > ") if path else [] for path in self.catalogue.categories)
-        return tfidf(term_matrix(paths)[0])
 
-    @cached_property
-    def _word_counts(self) -> tuple[Sparse, list[str]]:
-        return term_matrix(map(words_of, self.catalogue.titles))
+def spread_over(items: Indices, most: int) -> Indices:
+    """At most so many of the items, evenly spaced."""
+    return items[np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
+
+
+def _estimated(words: Sparse, encoded: Indices, known: Floats) -> Floats:
+    """A static embedding of the shop's words, fitted to the known vectors by ridge regression."""
+    seen = words[encoded]
+    centre, damping = known.mean(axis=0), 1 / (seen.T @ seen.sum(axis=1) + 0.3)[:, None]
+    by_word = np.zeros((words.shape[1], known.shape[1]), np.float32)
+    for _ in range(8):
+        by_word += damping * (seen.T @ (known - centre - seen @ by_word) - 0.3 * by_word)
+    vectors = words @ by_word
+    vectors[np.diff(words.indptr) > 0] += centre
+    # Rounded as a saved model rounds them, so that saving changes no answer.
+    return unit_rows(vectors).astype(np.float16).astype(np.float32)

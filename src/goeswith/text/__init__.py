@@ -1,7 +1,7 @@
 """Titles to words and vectors."""
 
 from goeswith.text.encoders import Encoder, open_encoder
-from goeswith.text.titles import Title, parse_title, same_sort
+from goeswith.text.titles import Title, parse_title
 from goeswith.text.variants import variant_key
 from goeswith.text.words import words_of
 
@@ -10,7 +10,6 @@ __all__ = [
     "Title",
     "open_encoder",
     "parse_title",
-    "same_sort",
     "variant_key",
     "words_of",
 ]

@@ -1,6 +1,7 @@
 """Sentence vectors from an ONNX model."""
 
 import html
+import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ import numpy as np
 
 from goeswith.data import Floats, GoeswithError, InputError
 from goeswith.text.cache import VectorCache
+from goeswith.text.lexical import LexicalEncoder
 from goeswith.text.tfidf import unit_rows
 from goeswith.workers import in_runs, map_parts
 
@@ -46,9 +48,9 @@ class SentenceEncoder:
     @cached_property
     def _cache(self) -> VectorCache:
         if self._folder is None:
-            return VectorCache(f"{self.name}-{REVISION[:12]}")
+            return VectorCache(f"{self.name}-{REVISION[:12]}-2")
         files = [(str(file), file.stat().st_mtime_ns) for file in _files_in(self._folder)]
-        return VectorCache("folder-" + blake2b(repr(files).encode(), digest_size=6).hexdigest())
+        return VectorCache("folder-2-" + blake2b(repr(files).encode(), digest_size=6).hexdigest())
 
 
 class _Network:
@@ -63,6 +65,8 @@ class _Network:
         tokenizer = Tokenizer.from_file(str(tokenizer_file))
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
+        added = json.loads(tokenizer_file.read_bytes()).get("added_tokens", ())
+        self._unknown = next((t["id"] for t in added if t["content"] in ("[UNK]", "<unk>")), -1)
         self._session: Any = onnxruntime.InferenceSession(
             network_file, options, providers=["CPUExecutionProvider"]
         )
@@ -80,7 +84,13 @@ class _Network:
             "token_type_ids": np.zeros_like(ids),
         }
         tokens = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
-        return unit_rows(tokens[0].mean(axis=0))
+        meaning = unit_rows(tokens[0].mean(axis=0))
+        # Words in a script that the model can't read are all one token, so spelling stands in.
+        unread = np.count_nonzero(ids == self._unknown) / max(ids.size - 2, 1)
+        if not unread:
+            return meaning
+        spelling = np.resize(LexicalEncoder("").encode([text])[0], self.width)
+        return unit_rows((1 - unread) * meaning + unread * spelling)
 
 
 def _encode_part(texts: list[str], folder: Path | None) -> Floats:
@@ -111,14 +121,17 @@ def _files_in(folder: Path) -> tuple[Path, Path]:
 
 
 def _download(file: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    import huggingface_hub as hub
 
+    if isinstance(found := hub.try_to_load_from_cache(REPOSITORY, file, revision=REVISION), str):
+        return Path(found)
     try:
-        # With a pinned revision, a file that is already here is returned without a request.
-        return Path(hf_hub_download(REPOSITORY, file, revision=REVISION))
+        # The download retries for half a minute, so first see whether the hub answers at all.
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, file, revision=REVISION), timeout=5)
+        return Path(hub.hf_hub_download(REPOSITORY, file, revision=REVISION))
     except Exception as error:  # the hub, its HTTP client and the disk each raise their own
         raise GoeswithError(
-            f"The title encoder ({REPOSITORY}) could not be downloaded: pass --encoder lexical, "
-            f"which needs no download, or --encoder FOLDER with its {TOKENIZER} and model.onnx "
-            "(in Python, Bundler(encoder=...))."
+            f"The title encoder ({REPOSITORY}) could not be downloaded. The lexical encoder needs "
+            f"no download, nor does a FOLDER with its {TOKENIZER} and model.onnx.",
+            options={"encoder": ["lexical", "FOLDER"]},
         ) from error

@@ -2,12 +2,11 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from goeswith.text.heads import BREAKS, head_and_host, tells
 from goeswith.text.lexicon import SURE, WEAK
-from goeswith.text.words import LETTERS, PACKS, SIZES, readable, singular
+from goeswith.text.words import LETTERS, PACKS, SIZES, readable
 
 _POSSESSIVE = re.compile(r"'s\b")
 _TOKEN = re.compile(rf"{LETTERS}|[,()\[\]|;:–—&+]| - | / ")
@@ -77,32 +76,6 @@ def parse_title(title: str) -> Title:
         sure=found.strength == SURE,
         listed=found.strength > WEAK,
     )
-
-
-def same_sort(first: Title, second: Title) -> bool:
-    """Whether two products are one sort of thing, in whatever design, size or flavour."""
-    if first.sort == second.sort:
-        return bool(first.sort)
-    if first.head == second.head:
-        # A plain "rack" may be any rack, but a wine rack is not a shoe rack.
-        plain = first.head in (first.noun, second.noun) and first.family == second.family
-        return (plain or (first.vague and second.vague)) and not (first.about and second.about)
-    return first.words[:1] == second.words[:1] and (
-        _is_design_of(first, second) or _is_design_of(second, first)
-    )
-
-
-def _is_design_of(title: Title, other: Title) -> bool:
-    """Whether a title's noun is only a motif, going by the words that both titles start with."""
-    pairs = zip(title.words, other.words, strict=False)
-    start = [singular(word) for word, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-    last_differs = len(title.words) == len(other.words) == len(start) + 1 > 2
-    if title.family == other.family != "":
-        return False
-    if other.edible or other.head in title.noun or other.head not in start:
-        return False
-    # "Art Print Pudding" beside "Art Print Fig"; "Old Glass Bottle Perfume" beside "... Tonic"
-    return not title.sure or (last_differs and len(start) > 2)
 
 
 def _is_amount(token: str) -> bool:

@@ -1,0 +1,29 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from goeswith.data import incidence
+from goeswith.data.arrays import contained, overlaps, strongest
+
+SETS = st.lists(st.sets(st.integers(0, 5)), max_size=8)
+
+
+@given(SETS, SETS)
+def test_contained_is_the_subset_test(orders, bundles):
+    held = contained(incidence(map(list, orders), 6), incidence(map(list, bundles), 6))
+    assert held.toarray().tolist() == [
+        [bool(b) and b <= order for b in bundles] for order in orders
+    ]
+
+
+@given(SETS)
+def test_overlaps_are_the_sizes_of_intersections(sets):
+    rows = np.arange(len(sets))
+    found = overlaps(incidence(map(list, sets), 6), rows, rows[::-1])
+    assert found.tolist() == [[len(a & b) for b in sets[::-1]] for a in sets]
+
+
+def test_each_row_keeps_only_its_strongest_values():
+    kept = strongest(sparse.csr_array([[1.0, 3, 2], [0, 0, 1]]), 2)
+    assert kept.toarray().tolist() == [[0, 3, 2], [0, 0, 1]]
