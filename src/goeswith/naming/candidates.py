@@ -8,7 +8,7 @@ from goeswith.text.lexicon import nouns
 from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention
 from goeswith.text.spelling import SHOWN_WORD, listing
-from goeswith.text.uses import Use, roles_of, shared_use, uses
+from goeswith.text.uses import Use, place_in, roles_of, shared_use, uses
 from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING, common_start, singular
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
@@ -110,7 +110,7 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     yield from (f"{alike.range} collection",) if " " in alike.range and alike.brief else ()
     # Nouns read from many long titles are seldom all right.
     yield from (f"{alike.subject} bundle",) if alike.subject and len(alike.things) > 2 else ()
-    lead = alike.mentions[0].name if len(alike) > 2 and alike.brief and not alike.food else ""
+    lead = alike.mentions[0].name if _leads(alike, use) else ""
     for things in lists:
         if lead and not things.startswith(lead):
             yield from (f"{lead} {name}" for name in particular)
@@ -118,6 +118,12 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     yield from (*particular, *broad)
     for designs in _design_lists(alike):
         yield from (f"{designs} {form}" for form in (*particular, *broad) if "&" not in form)
+
+
+def _leads(alike: Likeness, use: Use | None) -> bool:
+    """Whether the dearest of several products is what the use is about, as a bike is of cycling."""
+    is_main = use is not None and place_in(use, alike.meanings[0]) == (0, 0)
+    return is_main and len(alike) > 2 and alike.brief and not alike.food
 
 
 def _lists(alike: Likeness) -> Iterator[str]:
@@ -130,6 +136,7 @@ def _lists(alike: Likeness) -> Iterator[str]:
         forms = [names] if few else []
         if usual.count(usual[0]) == 1 and not alike.food:
             forms += [[names[0], *rest[1:]] for rest in (usual, short)]
+            forms += [_without_repeats([names[0], *usual[1:]])] if all(usual) else []
         forms += [usual]
         if alike.food and all(usual):
             forms += [_without_repeats(usual), *_shortened(usual)]

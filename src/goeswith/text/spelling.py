@@ -28,7 +28,7 @@ class Speller:
     def __init__(self, titles: Iterable[str], english: bool = True) -> None:
         self._spellings = dict(_SPELLINGS)
         for title in titles:
-            words = SHOWN_WORD.findall(readable(title))
+            words = [word for word in SHOWN_WORD.findall(readable(title)) if not word.isdigit()]
             if not english and not (title.isupper() or title.islower()):
                 # Other languages have their own rules for capitals, which the shop knows.
                 self._spellings |= {word.lower(): word for word in words}

@@ -27,6 +27,10 @@ _ENDING_IN_IE = word_set("""
 PLURAL_ONLY = word_set("""
     trousers pants jeans shorts leggings tights pyjamas pajamas sunglasses scissors scales fries
 """)
+UNCOUNTED = word_set("""
+    cutlery jewellery jewelry stationery furniture luggage bedding bunting tinsel confetti clothing
+    underwear knitwear swimwear footwear lingerie makeup equipment
+""")
 COLOURS = word_set("""
     red orange yellow green blue purple pink brown black white grey gray silver gold golden ivory
     cream beige tan navy teal turquoise aqua lilac violet burgundy maroon khaki coral charcoal

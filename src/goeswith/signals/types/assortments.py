@@ -39,13 +39,18 @@ def with_assortments(
             rest = [item for item in members[each] if item not in items and found[item] == each]
             # The titles' guess was wrong where the orders divide a type.
             if OR in each.label or any(item in best for item in rest):
+                for item in sorted(set(items).intersection(members[each])):
+                    label = as_heading(own_label(texts[item], english=False))
+                    found[item] = Assignment(label, "orders")
+                    # Its rarer flavours go with it.
+                    for other in rest:
+                        if other not in best and texts[other].startswith(f"{texts[item]} "):
+                            found[other] = found[item]
+                rest = [item for item in rest if found[item] == each]
                 said = " ".join(texts[item].lower() for item in rest)
                 kept = either(part for part in each.label.split(OR) if part.lower() in said)
                 for item in rest:
                     found[item] = each._replace(label=kept or each.label)
-                for item in set(items).intersection(members[each]):
-                    label = as_heading(own_label(texts[item], english=False))
-                    found[item] = Assignment(label, "orders")
         types = list(filter(None, dict.fromkeys(found[item] for item in items)))
         group = either(each.label for each in types)
         found = [a._replace(group=group) if a and a in types else a for a in found]

@@ -102,7 +102,11 @@ def _group(label: str, above: Sequence[str]) -> str:
         wider = {parse_title(part).general for part in _ALTERNATIVES.split(above[-1])}
         if own.general in wider if own.family else _names_a_thing(above[-1]):
             return as_heading(above[-1])
-    return as_heading(own.noun) if own.family and not own.vague else ""
+    if not own.family or own.vague:
+        return ""
+    # A roll of pork is no bread roll.
+    within = f" ({as_heading(above[-1])})" if above and not own.listed else ""
+    return as_heading(own.noun) + within
 
 
 def _group_by_titles(label: str, titles: Sequence[Title]) -> str:

@@ -163,7 +163,13 @@ class Companions:
             for group, (title, _) in self._groups.items()
             if title.general in sorts and self._is_worn(title)
         ]
-        return np.concatenate([np.empty(0, np.intp), *found])
+        items = np.concatenate([np.empty(0, np.intp), *found])
+        # A lunch bag is for lunch.
+        return items[[not self._is_special_bag(item) for item in items.tolist()]]
+
+    def _is_special_bag(self, item: int) -> bool:
+        title = self._titles.parsed(item)
+        return title.family == "bags" and any(title.noun in u.core for u in uses() if not u.broad)
 
     def _is_worn(self, title: Title) -> bool:
         return title.family in _WORN and (title.sure or not self.theme.sort or title.head == "top")

@@ -10,7 +10,7 @@ from goeswith.signals.types.table import OR, either
 from goeswith.text import parse_title
 from goeswith.text.names import label_name
 from goeswith.text.spelling import as_heading
-from goeswith.text.words import PLURAL_ONLY, plural, singular
+from goeswith.text.words import PLURAL_ONLY, UNCOUNTED, plural, singular
 
 
 class SlotWords(NamedTuple):
@@ -65,18 +65,26 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         label = slot.label or label_for(slot.items, types)
         if not first.product.title and label in (first.product.type, first.product.group):
             label = label_for(slot.items, types)
-        one = label.lower().partition(" (")[0]
+        one, _, aside = label.lower().rstrip(")").partition(" (")
+        # "Pizza (Premium)"
+        if english and re.fullmatch("[a-z]*[aeiouy][a-z]*[^s]", aside) and " " not in one:
+            one = f"{aside} {one}"
     one = one or "product"
     food = all(types.mention(item).food for item in slot.items[:3])
-    many = OR.join(map(_plural, one.split(OR))) if english and not one.endswith("…") else one
+    many = (
+        OR.join(map(_plural, filter(str.strip, one.split(OR))))
+        if english and not one.endswith("…")
+        else one
+    )
     if english and len(slot.items) > 1:
         one = OR.join(map(_singular, one.split(OR)))
     return SlotWords(one, many, len(slot.items) > slot.pick, slot.pick * slot.quantity, food)
 
 
 def _plural(phrase: str) -> str:
-    uncounted = parse_title(phrase).sort in ("meat", "fish") and not parse_title(phrase).listed
-    return f"{phrase} products" if uncounted else plural(phrase)
+    title = parse_title(phrase)
+    is_flesh = title.sort in ("meat", "fish") and not title.listed
+    return f"{phrase} items" if is_flesh or phrase.split()[-1] in UNCOUNTED else plural(phrase)
 
 
 def _singular(phrase: str) -> str:
