@@ -214,6 +214,7 @@ class Bundler:
         candidates: Ids | None = None,
     ) -> list[Recommendation]:
         """The shop's supplied bundles, or else those on offer, for a customer or a cart."""
+        self._ensure_list()
         known = None if customer is None else self.shop.customers.find(str(customer))
         query, k = Query(items=self._cart(items), customer=known), arguments.count("k", k)
         among = self.listing.rankable(None if candidates is None else arguments.texts(candidates))
