@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from goeswith.data.errors import GoeswithError, InputError, UnknownIdError
     from goeswith.ingest import read
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Bundle",
     "Bundler",
