@@ -55,7 +55,7 @@ def _ablate(shop: Shop, variants: list[Settings], top: int) -> Floats:
         earlier, later = earlier.split(0.8)
         by_chance = shuffled(judged_orders(later))
         model = goeswith.Bundler().fit(replace(shop, orders=earlier))
-        scope = Scope.of(Rules(), shop.catalogue, model.signals.orders)
+        scope = Scope.of(Rules(), shop.catalogue, model.signals)
         types, coherence = model.signals.types, model.explainer.coherence
         for variant, settings in enumerate(variants):
             if sets := search(scope, types, coherence, Shortlist((), ()), top, settings=settings):

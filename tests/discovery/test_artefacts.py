@@ -76,7 +76,7 @@ def test_sets_that_are_only_ever_bought_whole_are_not_taken_for_channels():
 def test_a_large_set_is_not_taken_for_a_channel(size):
     items = [str(item) for item in range(size)]
     bundles = found(make_shop(untitled(200), noise(1500, 200) + [items] * 200))
-    assert len(bundles[0] & set(items)) == 5
+    assert max(len(bundle & set(items)) for bundle in bundles) == 5
 
 
 def test_a_collection_that_is_bought_by_itself_is_not_taken_for_a_channel():

@@ -25,15 +25,13 @@ def shop_with(*planted, orders=600, **more):
 
 
 def test_finds_planted_sets_whole_and_nothing_else():
-    assert found(shop_with((TEA, 30), (["1", "2"], 25))) == [set(TEA), {"1", "2"}]
+    assert found(shop_with((TEA, 30), (["1", "2"], 25))) == [{"1", "2"}, set(TEA)]
 
 
-def test_complements_lead_even_when_a_collection_sells_more():
-    bundles = Bundler().fit(shop_with((TEA, 20), (BAGS, 90))).discover()
-    assert [(set(b.items), b.kind) for b in bundles] == [
-        (set(TEA), "complement"),
-        (set(BAGS), "collection"),
-    ]
+@pytest.mark.parametrize(("kind", "items"), [("complement", TEA), ("collection", BAGS)])
+def test_rules_choose_the_kind(kind, items):
+    [bundle] = Bundler().fit(shop_with((TEA, 20), (BAGS, 90))).discover(rules={"kinds": [kind]})
+    assert (set(bundle.items), bundle.kind) == (set(items), kind)
 
 
 def test_a_set_that_shoppers_keep_whole_is_not_split_for_its_titles():
@@ -119,7 +117,7 @@ def test_rules_ban_feature_and_bound_bundles():
     prices = np.array([1.0] * 60 + [20, 10, 10, 2, 2, 2])
     categories = [""] * 60 + ["Home > Tea"] * 3 + ["Home > Bags"] * 3
     shop = shop_with((TEA, 40), (BAGS, 30), prices=prices, categories=categories)
-    assert found(shop, rules=Rules(ban_products=["pot"])) == [{"jug", "bowl"}, set(BAGS)]
+    assert found(shop, rules=Rules(ban_products=["pot"])) == [set(BAGS), {"jug", "bowl"}]
     assert found(shop, rules=Rules(ban_categories=["tea"])) == [set(BAGS)]
     assert found(shop, top=1) == [set(TEA)]
     assert found(shop, top=1, rules=Rules(feature_categories=["home>bags"])) == [set(BAGS)]
@@ -142,7 +140,7 @@ def test_a_season_brings_back_what_sold_in_it():
 def test_an_incumbent_stays_until_a_clearly_better_set_comes(sales, rules, stays):
     shop = shop_with((["1", "2"], sales), (["3", "4"], 45))
     model = Bundler().fit(shop)
-    scope = Scope.of(rules, shop.catalogue, model.signals.orders)
+    scope = Scope.of(rules, shop.catalogue, model.signals)
     asked = scope, model.signals.types, model.explainer.coherence
     assert search(*asked, Shortlist((), ()), 1)[0] == as_slots([3, 4])
     [kept] = search(*asked, Shortlist((), ()), 1, incumbents=[[2, 1]])

@@ -1,11 +1,9 @@
 """How a list would have fared: made from the earlier orders alone, and judged on the later ones."""
 
-from dataclasses import replace
 from typing import TypedDict
 
 from goeswith import discovery
 from goeswith.bundler.tasks import Tasks
-from goeswith.signals import OrderSignals
 
 EARLIER_SHARE = 0.8
 
@@ -13,7 +11,7 @@ EARLIER_SHARE = 0.8
 class Backtest(TypedDict):
     bundles: int
     held: int
-    reach: float  # the share of the later orders, of 2 to 50 products, that hold one whole
+    reach: float  # the share of the later orders, of 2 to 50 products, that fill one
 
 
 def backtest(tasks: Tasks, scope: discovery.Scope, top: int) -> Backtest | None:
@@ -22,9 +20,7 @@ def backtest(tasks: Tasks, scope: discovery.Scope, top: int) -> Backtest | None:
     if scope.orders.orders.times is None:
         return None
     earlier, later = scope.orders.orders.split(EARLIER_SHARE)
-    then = discovery.Scope.of(
-        replace(scope.rules, season=()), scope.catalogue, OrderSignals(earlier)
-    )
+    then = scope.over(earlier)
     types, coherence = tasks.signals.types, tasks.explainer.coherence
     sets = discovery.search(then, types, coherence, discovery.Shortlist((), ()), top)
     if not sets:

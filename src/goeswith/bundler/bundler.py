@@ -404,7 +404,7 @@ class Bundler:
         own = (e.slots for e in self.listing.entries() if e.kept and not e.unavailable)
         sets = [*own, *kept], [*policy.settled, *rejected]
         return (
-            discovery.Scope.of(policy.rules, policy.catalogue, self.signals.orders),
+            discovery.Scope.of(policy.rules, policy.catalogue, self.signals),
             discovery.Shortlist(*(arguments.known_slots(s, policy.catalogue.ids) for s in sets)),
         )
 

@@ -12,6 +12,12 @@ CUSTOMERS = 1500
 
 _ALL_YEAR = range(1, 13)
 # What shoppers come for: how often, in which months, and the products that serve it.
+# They take one of "A|B", and never the same product twice.
+_JAMS, _CANDLES = (
+    "JAM-STR|JAM-RSP|JAM-BLK|JAM-APR|JAM-GSB",
+    "CND-FIG|CND-CED|CND-AMB|CND-SEA|CND-ROS",
+)
+_TEAS = "TEA-EGR|TEA-ASM|TEA-JAS"
 _ERRANDS = (
     (9, _ALL_YEAR, "TEA-POT TEA-JUG TEA-BWL"),
     (8, _ALL_YEAR, "COF-DRP COF-FLT COF-BNS"),
@@ -19,13 +25,13 @@ _ERRANDS = (
     (6, _ALL_YEAR, "CHS-BRD CHS-KNF CHS-CHT"),
     (6, _ALL_YEAR, "BTH-SLT BTH-OIL BTH-BRS"),
     (5, _ALL_YEAR, "STA-NTB STA-PEN STA-INK"),
-    (5, _ALL_YEAR, "TEA-EGR TEA-ASM TEA-JAS"),
-    (5, _ALL_YEAR, "CND-FIG CND-CED CND-AMB"),
-    (4, _ALL_YEAR, "JAM-STR JAM-RSP JAM-BLK"),
+    (8, _ALL_YEAR, f"{_TEAS} BIS-SHO|BIS-GIN|BIS-OAT"),
+    (7, _ALL_YEAR, f"{_CANDLES} {_CANDLES}"),
+    (7, _ALL_YEAR, f"{_JAMS} {_JAMS} {_JAMS}"),
     (4, _ALL_YEAR, "SOP-OAT SOP-DSH"),
     (3, _ALL_YEAR, "CND-DIN CND-HLD"),
     (3, _ALL_YEAR, "DOG-LED DOG-COL"),
-    (3, _ALL_YEAR, "TEA-STR TEA-EGR"),
+    (3, _ALL_YEAR, f"TEA-STR {_TEAS}"),
     (9, range(3, 10), "GRD-TRW GRD-FRK GRD-GLV"),
     (7, range(2, 7), "SED-BSL SED-THY SED-PAR"),
     (7, range(5, 9), "PIC-BSK PIC-RUG PIC-FLK"),
@@ -65,7 +71,10 @@ def write_shop(folder: Path) -> tuple[Path, Path]:
 def _basket(rng: Random, month: int, on_shelf: list[str]) -> list[str]:
     weights = [weight * (month in months) for weight, months, _ in _ERRANDS]
     wanted = rng.choices(_ERRANDS, weights)[0][2].split() if rng.random() < 0.65 else []
-    basket = [item for item in wanted if rng.random() < 0.85]
+    basket: list[str] = []
+    for options in wanted:
+        if rng.random() < 0.85:
+            basket.append(rng.choice([item for item in options.split("|") if item not in basket]))
     basket += [item for item in _BEST_SELLERS if rng.random() < 0.12]
     basket += rng.sample(on_shelf, rng.choice((0, 0, 1, 2)) if basket else 1)
     return list(dict.fromkeys(basket))

@@ -1,13 +1,12 @@
 """Finding the sets of products that orders back: first pairs, then pairs grown one by one."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Floats, Indices, Mask, Sparse, incidence, row_of, top_k
+from goeswith.data import Floats, Indices, Mask, Slot, Sparse, as_slots, options_in, shape_of, top_k
 from goeswith.discovery.significance import (
     RETEST_LEVEL,
     beyond_chance,
@@ -36,10 +35,10 @@ WAVES = 8
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    items: Indices  # ascending
-    orders: Indices  # the latest order of each customer who bought it
-    excess: float  # the share of its orders that chance does not account for
-    tight: bool  # shoppers keep it whole
+    slots: tuple[Slot[int], ...]
+    promise: float  # its recent orders beyond chance
+    level: float = RETEST_LEVEL  # of the test that it has yet to pass
+    tight: bool = False  # shoppers keep it whole
     incumbent: bool = False  # it was on the previous list
 
 
@@ -47,7 +46,7 @@ def find_candidates(
     counted: Cooccurrence, allowed: Mask, boost: Floats, seeds: int, max_size: int
 ) -> list[Candidate]:
     """Start from the `seeds` strongest pairs of allowed products, where `boost` favours some."""
-    level = significance_level(counted.counts)
+    level = significance_level(counted.counts * allowed)
     products = np.flatnonzero(allowed & (counted.counts >= MIN_CUSTOMERS))
     if len(products) < 2:
         return []
@@ -66,22 +65,15 @@ def find_candidates(
     return candidates
 
 
-def retest(counted: Cooccurrence, sets: Iterable[Indices]) -> list[Candidate]:
-    """Those of the previous list's sets whose least attached product still joins beyond chance."""
-    level = max(RETEST_LEVEL, significance_level(counted.counts))
-    candidates = []
-    for items in sets:
-        whole = counted.holding(items)
-        holding = incidence([whole], len(counted.rows))
-        latest, repeats = once_per_customer(holding, counted.customers)
-        chance, possible = counted.joining(items.tolist())
-        least = [chance.argmax()]
-        if beyond_chance(np.array([latest.nnz]), repeats, chance[least], possible[least], level):
-            best_pair = np.triu(counted.among(items).orders, 1).max()
-            tight = bool(_tight(len(items), len(whole), best_pair))
-            excess = 1 - chance.max() / len(whole)
-            candidates.append(Candidate(items, latest.indices, excess, tight, incumbent=True))
-    return candidates
+def standing(slots: tuple[Slot[int], ...], counted: Cooccurrence) -> Candidate:
+    """A bundle of the previous list, to be tested again."""
+    whole, items = counted.holding(slots), np.array(options_in(slots))
+    excess = 1 - counted.joining(slots)[0].max() / max(len(whole), 1)
+    tight = shape_of(slots) == "fixed" and bool(
+        _tight(len(items), len(whole), np.triu(counted.among(items).orders, 1).max())
+    )
+    promise = max(counted.weights[whole].sum() * excess, 0)
+    return Candidate(slots, promise, tight=tight, incumbent=True)
 
 
 def _seed_pairs(
@@ -131,11 +123,11 @@ def _strongest(first: Indices, second: Indices, strength: Floats, seeds: int) ->
     """Which pairs are the strongest, without letting a few best-sellers take every place."""
     best = top_k(strength, seeds * 20)
     members = np.column_stack([first[best], second[best]]).ravel()
-    ranks = _ranks_within(members, np.arange(len(best)).repeat(2)).reshape(-1, 2)
+    ranks = ranks_within(members, np.arange(len(best)).repeat(2)).reshape(-1, 2)
     return best[ranks.max(axis=1, initial=0) < PAIRS_PER_PRODUCT][:seeds]
 
 
-def _ranks_within(groups: Indices, *keys: Floats | Indices) -> Indices:
+def ranks_within(groups: Indices, *keys: Floats | Indices) -> Indices:
     """Each entry's place in its group, from 0, by ascending keys."""
     order = np.lexsort((*reversed(keys), groups))
     ranks = np.empty(len(groups), int)
@@ -148,20 +140,20 @@ def _test_and_grow(
 ) -> tuple[list[Candidate], Indices, Floats]:
     """The sets that still pass when each customer counts once, and their likeliest supersets."""
     sets, chances = part
-    holding = _in_all(counted.by_item, sets)
+    holding = in_all(counted.by_item, sets)
     latest, repeats = once_per_customer(holding, counted.customers)
     customers = np.diff(latest.indptr).astype(float)
     passed = beyond_chance(customers, repeats, chances[:, 0], chances[:, 1], level)
-    sets, holding, latest = sets[passed], holding[passed], latest[passed]
+    sets, holding = sets[passed], holding[passed]
     orders = np.diff(holding.indptr)
-    excess = (1 - chances[passed, 0] / orders).tolist()
+    promises = ((holding @ counted.weights) * (1 - chances[passed, 0] / orders)).tolist()
     tight = _tight(sets.shape[1], orders, _best_pair(sets, backed)).tolist()
-    found = [Candidate(s, row_of(latest, n), excess[n], tight[n]) for n, s in enumerate(sets)]
+    found = [Candidate(as_slots(s), promises[n], tight=tight[n]) for n, s in enumerate(sets)]
 
-    joint = (holding @ counted.baskets).multiply(_in_all(backed, sets).astype(bool)).tocoo()
+    joint = (holding @ counted.baskets).multiply(in_all(backed, sets).astype(bool)).tocoo()
     kept = joint.data >= MIN_RETENTION * orders[joint.row]
     rows, added, together = joint.row[kept], joint.col[kept], joint.data[kept]
-    best = _ranks_within(rows, -together, added) < GROWTHS_PER_SET
+    best = ranks_within(rows, -together, added) < GROWTHS_PER_SET
     rows, added = rows[best], added[best]
     chance = _chance_of_growing(sets[rows], added, holding[rows], counted)
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
@@ -189,7 +181,7 @@ def _tight(size: int, orders: Indices | int, best_pair: Floats) -> Mask:
     return (size > 2) & (orders >= TIGHT_RETENTION ** (size - 2) * best_pair)
 
 
-def _in_all(matrix: Sparse, sets: Indices) -> Sparse:
+def in_all(matrix: Sparse, sets: Indices) -> Sparse:
     """For each set, the columns that all of its products' rows have."""
     shared = matrix[sets[:, 0]]
     for members in sets.T[1:]:

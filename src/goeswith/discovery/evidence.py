@@ -21,9 +21,10 @@ from goeswith.data import (
     size_of,
 )
 from goeswith.discovery.seasons import Calendar, Season
-from goeswith.discovery.significance import beyond_chance, significance_level
+from goeswith.discovery.significance import Support, least_orders, significance_level
+from goeswith.discovery.stakes import Stakes
 from goeswith.signals import OrderSignals
-from goeswith.signals.cooccurrence import MIN_CUSTOMERS, MIN_LIFT
+from goeswith.signals.cooccurrence import MIN_CUSTOMERS
 from goeswith.workers import in_runs, map_parts
 
 # A set has failed only if its earlier pace would have put it in this many of the later orders.
@@ -47,7 +48,7 @@ class Ledger:
 
     def __init__(self, signals: OrderSignals, catalogue: Catalogue) -> None:
         self._signals, self._catalogue = signals, catalogue
-        self._orders = signals.orders
+        self._orders, self._stakes = signals.orders, Stakes(signals, catalogue)
 
     def evidence_for_all(self, bundles: Sequence[Slots]) -> list[Evidence]:
         parts = in_runs(bundles, SETS_PER_PART)
@@ -62,6 +63,7 @@ class Ledger:
         lift = self._signals.cooccurrence.lift(slots) if len(whole) else None
         season = self._season(slots, whole)
         later_orders, held = self._held(slots, whole, chosen_at)
+        stake = self._stakes.of(slots)
         return Evidence(
             orders=len(whole),
             sets=int(sets.sum()),
@@ -70,6 +72,8 @@ class Ledger:
             lift=lift and round(lift, 2),
             revenue=None if revenue is None else round(float(revenue.sum()), 2),
             shares=self._shares(slots, whole),
+            one_short=stake.one_short,
+            at_stake=round(stake.worth, 2) if stake.priced else None,
             by_month=season.by_month,
             months=season.months,
             seasonal=season.seasonal,
@@ -106,11 +110,9 @@ class Ledger:
     def backs(self, bundle: Slots) -> bool:
         """Whether the best-attached slot joins the others beyond chance."""
         slots, counted = as_slots(bundle), self._signals.cooccurrence
-        customers = len(np.unique(counted.customers[counted.holding(slots)]))
-        if customers < MIN_CUSTOMERS or size_of(slots) < 2:
+        if size_of(slots) < 2 or len(counted.holding(slots)) < MIN_CUSTOMERS:
             return False
-        seen = np.full(len(slots), customers)
-        return bool(beyond_chance(seen, 1, *counted.joining(slots), self._level).any())
+        return bool(Support(slots, counted).attached(self._level).any())
 
     def _shares(self, slots: Sequence[Slot[int]], whole: Indices) -> dict[str, float]:
         if shape_of(slots) == "fixed" or not len(whole):
@@ -135,7 +137,7 @@ class Ledger:
         earlier = int(holding.searchsorted(start))
         later, later_orders = len(holding) - earlier, len(whole) - int(whole.searchsorted(seen))
         chance = counted.joining(slots, start)[0].max()
-        if later >= max(MIN_CUSTOMERS, MIN_LIFT * chance):
+        if later >= max(MIN_CUSTOMERS, least_orders(chance, counted.sizes[start:])):
             return later_orders, True
         due = earlier * (len(counted.rows) - start) / max(start, 1)
         return later_orders, False if max(due, later) >= FAIR_TRIAL else None

@@ -1,12 +1,14 @@
 """Which orders and products a search may use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from goeswith.data import Catalogue, InputError, Mask, Slots
+from goeswith.completion.intents import Intents
+from goeswith.data import Catalogue, InputError, Mask, Orders, Slots
 from goeswith.discovery.rules import Rules
-from goeswith.signals import OrderSignals
+from goeswith.discovery.stakes import Stakes
+from goeswith.signals import OrderSignals, Signals
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,15 +18,27 @@ class Scope:
     rules: Rules
     catalogue: Catalogue
     orders: OrderSignals  # those of the season, if one is set
-    allowed: Mask
+    stakes: Stakes  # in all orders, as the evidence has them
+    wanted: Mask  # the products that the rules let on the list
+    allowed: Mask  # those of them that are on sale
     featured: Mask
 
     @classmethod
-    def of(cls, rules: Rules, catalogue: Catalogue, orders: OrderSignals) -> "Scope":
-        orders = _in_months(orders, rules.months) if rules.season else orders
-        allowed = on_sale(catalogue, orders) & rules.allowed(catalogue)
-        allowed &= rules.in_categories(catalogue)
-        return cls(rules, catalogue, orders, allowed, rules.featured(catalogue))
+    def of(cls, rules: Rules, catalogue: Catalogue, signals: Signals) -> "Scope":
+        orders = _in_months(signals.orders, rules.months) if rules.season else signals.orders
+        wanted = rules.allowed(catalogue) & rules.in_categories(catalogue)
+        if rules.theme:
+            wanted &= Intents(signals).fit(rules.theme).fits
+        stakes, allowed = Stakes(signals.orders, catalogue), wanted & on_sale(catalogue, orders)
+        return cls(rules, catalogue, orders, stakes, wanted, allowed, rules.featured(catalogue))
+
+    def over(self, orders: Orders) -> "Scope":
+        """The same rules, as if the shop had only these orders."""
+        signals = OrderSignals(orders)
+        allowed = self.wanted & on_sale(self.catalogue, signals)
+        return replace(
+            self, orders=signals, stakes=Stakes(signals, self.catalogue), allowed=allowed
+        )
 
     def fits(self, bundle: Slots) -> bool:
         return self.rules.fits(bundle, self.catalogue)

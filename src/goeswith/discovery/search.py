@@ -1,21 +1,26 @@
-"""The shop-wide search: from orders and rules to a list of product sets."""
+"""The shop-wide search: from orders and rules to a list of bundles."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from goeswith.data import Indices, Slot, Slots, as_slots, filling
-from goeswith.discovery.candidates import Candidate, find_candidates, retest
-from goeswith.discovery.kinds import kind_of_items
+from goeswith.data import Indices, Slot, Slots, as_slots, shape_of, size_of
+from goeswith.discovery.appraisal import Appraiser
+from goeswith.discovery.candidates import Candidate, find_candidates, standing
+from goeswith.discovery.coverage import Coverage
+from goeswith.discovery.deals import find_deals
+from goeswith.discovery.options import from_recipe, refreshed, type_slots, with_quantities
 from goeswith.discovery.scope import Scope
 from goeswith.discovery.selection import select
 from goeswith.discovery.settings import DEFAULTS, Settings
 from goeswith.discovery.shortlist import Shortlist
 from goeswith.signals import Signals
-from goeswith.signals.types import ProductTypes
+from goeswith.signals.types import ProductTypes, label_for
 
-SEEDS_PER_BUNDLE = 15
-FEWEST_SEEDS = 750
+SEEDS_PER_BUNDLE, FEWEST_SEEDS = 15, 750
+# Types are far fewer than products.
+SEEDS_PER_DEAL_SEED = 3
 
 
 def search(
@@ -27,30 +32,55 @@ def search(
     incumbents: Iterable[Slots] = (),
     settings: Settings = DEFAULTS,
 ) -> list[tuple[Slot[int], ...]]:
-    """Up to `top` sets that orders back: complements first, the best of each kind first.
+    """The owner's recipes and what orders back, up to `top` in all, by money at stake.
 
-    `incumbents` are the previous list's sets. Each stays while the orders back it and the rules
+    `incumbents` are the previous list's bundles. Each stays while the orders back it and the rules
     allow it, unless a clearly better one displaces it.
     """
-    counted = scope.orders.cooccurrence
-    boost = np.where(scope.featured, settings.featured, 1.0)
-    seeds = max(FEWEST_SEEDS, SEEDS_PER_BUNDLE * top)
-    listed = (np.unique(np.array(filling(as_slots(one)), int)) for one in incumbents)
-    candidates = retest(counted, (s for s in listed if len(s) > 1 and scope.allowed[s].all()))
-    candidates += find_candidates(counted, scope.allowed, boost, seeds, scope.rules.max_size)
+    coverage = Coverage(scope.orders.cooccurrence)
+    recipes = (from_recipe(names, scope, types) for names in scope.rules.recipes)
+    own = [s for s in dict.fromkeys(recipes) if s and scope.fits(s) and not shortlist.has(s)][:top]
+    candidates = list(_candidates(scope, types, coverage, top, incumbents, settings))
+    appraiser = Appraiser(scope, types, coherence, settings)
+    chosen = select(own, candidates, appraiser, coverage, shortlist, top)
+    listed = (_as_sold(slots, scope, types) for slots in chosen)
+    return sorted(listed, key=lambda slots: -scope.stakes.of(slots).worth)
 
-    def is_collection(candidate: Candidate) -> bool:
-        return kind_of_items(candidate.items, types) == "collection"
 
-    def appeal_of(candidate: Candidate) -> float:
-        if not scope.fits(candidate.items):
-            return 0
-        clarity = 1 if candidate.tight else coherence(candidate.items) ** 2
-        appeal = settings.incoherent + (1 - settings.incoherent) * clarity
-        return appeal * (settings.collection if is_collection(candidate) else 1)
+def _candidates(
+    scope: Scope,
+    types: ProductTypes,
+    coverage: Coverage,
+    top: int,
+    incumbents: Iterable[Slots],
+    settings: Settings,
+) -> Iterator[Candidate]:
+    counted, rules = scope.orders.cooccurrence, scope.rules
+    seeds, offered = max(FEWEST_SEEDS, SEEDS_PER_BUNDLE * top), type_slots(scope, types)
+    for bundle in incumbents:
+        if size_of(slots := refreshed(as_slots(bundle), offered, scope)) > 1:
+            yield standing(slots, counted)
+    if "fixed" in rules.shapes:
+        boost = np.where(scope.featured, settings.featured, 1.0)
+        yield from find_candidates(counted, scope.allowed, boost, seeds, rules.max_size)
+    yield from find_deals(offered, coverage, seeds // SEEDS_PER_DEAL_SEED, rules)
 
-    chosen = select(candidates, counted, boost, appeal_of, shortlist, top, settings)
-    return [as_slots(candidate.items) for candidate in sorted(chosen, key=is_collection)]
+
+def _as_sold(
+    slots: Sequence[Slot[int]], scope: Scope, types: ProductTypes
+) -> tuple[Slot[int], ...]:
+    """With labels and quantities, and a deal's main slot first."""
+    if shape_of(slots) == "fixed":
+        ordered = sorted(slots, key=lambda slot: slot.items)
+    else:
+        counts, spend_on = scope.orders.counts, scope.stakes.spend_on
+        ordered = sorted(slots, key=lambda s: (-spend_on(s), -counts[list(s.items)].sum(), s.items))
+    labelled = tuple(
+        replace(slot, label=label_for(slot.items, types) or slot.label if slot.items[1:] else "")
+        for slot in ordered
+    )
+    several = with_quantities(labelled, scope.orders)
+    return several if scope.fits(several) else labelled
 
 
 def why_short(signals: Signals, found: int, top: int) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from goeswith.data import Slot, Slots, as_slots, options_in, size_of
+from goeswith.data import Slot, Slots, as_slots, options_in, shape_of, size_of
 
 BUNDLES_PER_PRODUCT = 2
 
@@ -28,12 +28,18 @@ class Shortlist:
         for item in options_in(slots):
             self._listed_with[item].append(slots)
 
+    def has(self, bundle: Slots) -> bool:
+        """Whether this very bundle is listed or rejected, but for some of its options."""
+        slots = as_slots(bundle)
+        others = [*self._listed_with[slots[0].items[0]], *self._rejected]
+        return any(_shared(slots, other) == size_of(slots) == size_of(other) for other in others)
+
     def admits(self, bundle: Slots) -> bool:
         slots = as_slots(bundle)
         near = {id(other): other for i in options_in(slots) for other in self._listed_with[i]}
         return (
             all(any(self.uses[i] < BUNDLES_PER_PRODUCT for i in slot.items) for slot in slots)
-            and all(_shared(slots, other) < 2 for other in near.values())
+            and not any(_repeats(slots, other) for other in near.values())
             and not any(resembles(slots, rejected) for rejected in self._rejected)
         )
 
@@ -48,8 +54,21 @@ def resembles(bundle: Slots, other: Slots) -> bool:
     return shared >= 2 and (shared == size or 3 * shared >= size_of(ours) + size)
 
 
+def _repeats(ours: Sequence[Slot[int]], listed: Sequence[Slot[int]]) -> bool:
+    """Only a deal bars wider ones: the owner's pair must not keep its whole deal off the list."""
+    return _shared(ours, listed) >= 2 or (
+        shape_of(listed) != "fixed" and _shared(listed, ours) >= 2
+    )
+
+
 def _shared(ours: Sequence[Slot[Any]], theirs: Sequence[Slot[Any]]) -> int:
     """How many of their picks are taken by slots of ours that have half their options there."""
+    if (
+        len(ours) == 1
+        and set(ours[0].items) <= set(options_in(theirs))
+        and shape_of(theirs) == "fixed"
+    ):
+        return ours[0].pick
     shared = 0
     for other in theirs:
         options = set(other.items)

@@ -6,40 +6,47 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Orders, Slots, as_slots, options_in, size_of
+from goeswith.data import Orders, Slot, Slots, as_slots, options_in, shape_of, size_of
 from goeswith.signals import OrderSignals
 
 JUDGED_SIZES = (2, 50)
-# A bundle holds in this many orders, if that is so many times what independent sales would give.
+# A fixed set holds in this many orders, if that is so many times what independent sales would give.
 HOLD_ORDERS, HOLD_LIFT = 3, 2
+# Wide slots can't reach such a lift. A deal holds if it is this many standard errors above chance.
+HOLD_ERRORS = 2
 SWAPS_PER_LINE = 5
 
 
 @dataclass(frozen=True)
 class ListScores:
-    reach: float  # the share of judged orders that hold some whole bundle
+    reach: float  # the share of judged orders that fill some bundle
     hold: float  # the share of bundles that are still bought together beyond chance
     products: int
     mean_size: float
 
 
 def judge_list(listed: Sequence[Slots], later: Orders) -> ListScores:
-    bundles = list(map(as_slots, listed))
-    if not bundles:
+    if not (bundles := list(map(as_slots, listed))):
         return ListScores(0, 0, 0, 0)
     judged = OrderSignals(judged_orders(later))
-    orders = max(len(judged.orders), 1)
-    whole = [judged.holding(items) for items in bundles]
-    chance = np.array(
-        [orders * np.prod([len(judged.holding([s])) / orders for s in b]) for b in bundles]
-    )
-    held = np.array([len(rows) for rows in whole]) >= np.maximum(HOLD_ORDERS, HOLD_LIFT * chance)
+    whole = [judged.holding(slots) for slots in bundles]
     return ListScores(
-        reach=len(np.unique(np.concatenate(whole))) / orders,
-        hold=float(held.mean()),
+        reach=len(np.unique(np.concatenate(whole))) / max(len(judged.orders), 1),
+        hold=float(np.mean([_holds(slots, judged) for slots in bundles])),
         products=len({item for slots in bundles for item in options_in(slots)}),
         mean_size=float(np.mean([size_of(slots) for slots in bundles])),
     )
+
+
+def _holds(slots: Sequence[Slot[int]], judged: OrderSignals) -> bool:
+    if (seen := len(judged.holding(slots))) < HOLD_ORDERS:
+        return False
+    if shape_of(slots) == "fixed":
+        shares = judged.counts[list(options_in(slots))] / len(judged.orders)
+        return bool(seen >= HOLD_LIFT * len(judged.orders) * shares.prod())
+    counted = judged.cooccurrence
+    chance = counted.joining(slots)[0].min()
+    return bool(len(counted.holding(slots)) >= chance + HOLD_ERRORS * np.sqrt(chance))
 
 
 def judged_orders(later: Orders) -> Orders:

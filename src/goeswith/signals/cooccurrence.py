@@ -81,7 +81,8 @@ class Cooccurrence:
         known = orders.customers[self.rows]
         guests = known.max(initial=0) + 1 + np.arange(len(known))
         # Each guest order is a customer of its own.
-        self.customers: Indices = np.where(known == GUEST, guests, known)
+        self.guests = known == GUEST
+        self.customers: Indices = np.where(self.guests, guests, known)
         times, places = orders.times, orders.places
         self._times = None if times is None else times[self.rows]
         self._places = None if places is None else places[self.rows]

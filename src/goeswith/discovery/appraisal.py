@@ -1,0 +1,101 @@
+"""Whether a candidate may go on the list, and what each of its orders is worth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from goeswith.data import Floats, Indices, Slot, filling, shape_of, size_of
+from goeswith.discovery.candidates import Candidate
+from goeswith.discovery.kinds import kind_of_items
+from goeswith.discovery.options import narrowed
+from goeswith.discovery.scope import Scope
+from goeswith.discovery.settings import Settings
+from goeswith.discovery.significance import Support, significance_level
+from goeswith.signals.cooccurrence import MIN_LIFT, Cooccurrence
+from goeswith.signals.types import ProductTypes
+
+# A product's trend is drawn towards flat as if it had this many more orders.
+TREND_PRIOR = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    slots: tuple[Slot[int], ...]  # without the options that do not belong
+    scale: float  # what each order beyond chance is worth
+    orders: Indices  # among the counted ones
+    staple: bool  # it passes by its reach, and not by its lift
+
+
+class Appraiser:
+    def __init__(
+        self,
+        scope: Scope,
+        types: ProductTypes,
+        coherence: Callable[[Indices], float],
+        settings: Settings,
+    ) -> None:
+        self._scope, self._types, self._coherence = scope, types, coherence
+        self._settings, self._counted = settings, scope.orders.cooccurrence
+        self._level = significance_level(self._counted.counts * scope.allowed)
+        self._latest, self._steady = _trends(self._counted)
+        self._slot_figures: dict[tuple[int, ...], tuple[float, float, bool]] = {}
+
+    def bound(self, candidate: Candidate) -> float:
+        """The part of an order's worth that is quick to find. The rest is at most 1."""
+        slots, settings = candidate.slots, self._settings
+        trends, spends, featured = zip(*map(self._figures, slots), strict=True)
+        spend = sum(each * slot.pick for each, slot in zip(spends, slots, strict=True))
+        scale = (spend / size_of(slots)) ** settings.money_power
+        gain = settings.pick_gain if shape_of(slots) == "pick" else settings.size_gain
+        scale *= gain ** (size_of(slots) - 2) * min(trends) ** settings.trend_power
+        scale *= settings.featured if any(featured) else 1
+        return float(scale * (settings.incumbent if candidate.incumbent else 1))
+
+    def appraise(self, candidate: Candidate) -> Appraisal | None:
+        """None if the rules do not allow it, or the orders do not back it."""
+        slots = narrowed(candidate.slots, self._counted)
+        if not slots or not self._scope.fits(slots):
+            return None
+        usual = np.array(filling(slots))
+        kind = kind_of_items(usual, self._types)
+        if kind not in self._scope.rules.kinds:
+            return None
+        support, settings = Support(slots, self._counted), self._settings
+        if not support.backs_all(max(self._level, candidate.level)):
+            return None
+        customers = support.customers
+        scale = self.bound(candidate) * customers / (customers + settings.shrinkage)
+        scale *= support.usual_orders / len(support.orders)
+        scale *= settings.collection if kind == "collection" else 1
+        if shape_of(slots) != "pick":
+            clarity = 1 if candidate.tight else self._coherence(usual) ** 2
+            scale *= settings.incoherent + (1 - settings.incoherent) * clarity
+        if shape_of(slots) != "fixed":
+            scale *= settings.deal * settings.mixed_slot ** sum(map(self._mixture, slots))
+        return Appraisal(slots, scale, support.orders, bool(support.lifts.min() < MIN_LIFT))
+
+    def _mixture(self, slot: Slot[int]) -> float:
+        """From 0 for one type to 1 for many: the chance that two of its sales differ in type."""
+        items = list(slot.items)
+        _, types = np.unique(self._types.numbers[items], return_inverse=True)
+        sales = np.bincount(types, self._counted.recent_counts[items])
+        return float(1 - np.square(sales / sales.sum()).sum())
+
+    def _figures(self, slot: Slot[int]) -> tuple[float, float, bool]:
+        """A slot's trend, what a shopper spends on it, and whether it is featured."""
+        if slot.items not in self._slot_figures:
+            items = list(slot.items)
+            latest, steady = self._latest[items].sum(), self._steady[items].sum()
+            self._slot_figures[slot.items] = (
+                (latest + TREND_PRIOR) / (steady + TREND_PRIOR),
+                self._scope.stakes.spend_on(slot),
+                bool(self._scope.featured[items].any()),
+            )
+        return self._slot_figures[slot.items]
+
+
+def _trends(counted: Cooccurrence) -> tuple[Floats, Floats]:
+    """Each product's very latest sales, and what its share of recent ones would give."""
+    recent, latest = counted.by_item @ counted.recency, counted.by_item @ counted.recency**2
+    return latest, recent * latest.sum() / max(recent.sum(), 1e-9)
