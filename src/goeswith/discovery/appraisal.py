@@ -1,7 +1,7 @@
 """Whether a candidate may go on the list, and what each of its orders is worth."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,34 +52,41 @@ class Appraiser:
         scale *= settings.featured if any(featured) else 1
         return float(scale * (settings.incumbent if candidate.incumbent else 1))
 
-    def appraise(self, candidate: Candidate) -> Appraisal | None:
-        """None if the rules do not allow it, or the orders do not back it."""
-        slots = narrowed(candidate.slots, self._counted)
-        if not slots or not self._scope.fits(slots):
-            return None
-        usual = np.array(filling(slots))
-        kind = kind_of_items(usual, self._types)
-        if kind not in self._scope.rules.kinds:
-            return None
-        support, settings = Support(slots, self._counted), self._settings
-        if not support.backs_all(max(self._level, candidate.level)):
-            return None
-        customers = support.customers
-        scale = self.bound(candidate) * customers / (customers + settings.shrinkage)
-        scale *= support.usual_orders / len(support.orders)
-        scale *= settings.collection if kind == "collection" else 1
+    def appeal(self, candidate: Candidate) -> float:
+        """What an order is worth, before the candidate is tested; 0 if the rules bar it."""
+        slots, settings = candidate.slots, self._settings
+        kind = kind_of_items(usual := np.array(filling(slots)), self._types)
+        if kind not in self._scope.rules.kinds or not self._scope.fits(slots):
+            return 0
+        scale = self.bound(candidate) * (settings.collection if kind == "collection" else 1)
         if shape_of(slots) != "pick":
             clarity = 1 if candidate.tight else self._coherence(usual) ** 2
             scale *= settings.incoherent + (1 - settings.incoherent) * clarity
         if shape_of(slots) != "fixed":
             scale *= settings.deal * settings.mixed_slot ** sum(map(self._mixture, slots))
+        return scale
+
+    def appraise(self, candidate: Candidate) -> Appraisal | None:
+        """None if the orders do not back it."""
+        if not (slots := narrowed(candidate.slots, self._counted)):
+            return None
+        support = Support(slots, self._counted)
+        if not support.backs_all(max(self._level, candidate.level)):
+            return None
+        scale = (
+            self.appeal(replace(candidate, slots=slots))
+            * support.usual_orders
+            / len(support.orders)
+        )
+        scale *= support.customers / (support.customers + self._settings.shrinkage)
         return Appraisal(slots, scale, support.orders, bool(support.lifts.min() < MIN_LIFT))
 
     def _mixture(self, slot: Slot[int]) -> float:
         """From 0 for one type to 1 for many: the chance that two of its sales differ in type."""
         items = list(slot.items)
-        _, types = np.unique(self._types.numbers[items], return_inverse=True)
-        sales = np.bincount(types, self._counted.recent_counts[items])
+        sales = np.bincount(
+            self._types.numbers[items] + 1, self._counted.recent_counts[items] + 1e-9
+        )
         return float(1 - np.square(sales / sales.sum()).sum())
 
     def _figures(self, slot: Slot[int]) -> tuple[float, float, bool]:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from goeswith.data import Indices, Slot, Sparse
-from goeswith.signals.cooccurrence import Cooccurrence, intersection, orders_filling
+from goeswith.signals.cooccurrence import Cooccurrence
+from goeswith.signals.slot_orders import SlotOrders
 
 MOST_ORDERS = 30_000
 # A busy shop's orders are thinned out, so that they reach back to this weight.
@@ -29,12 +30,12 @@ class Coverage:
         baskets = counted.baskets[rows]
         self.weights = counted.weights[rows].astype(float) * step
         self.baskets = baskets, _shuffled(baskets, counted.strata[rows])
-        self._by_item = [sparse.csr_array(each.T) for each in self.baskets]
+        self._slots = [SlotOrders(sparse.csr_array(each.T)) for each in self.baskets]
         self._uncovered = np.tile(self.weights, (2, 1))
 
     def orders(self, slots: Sequence[Slot[int]]) -> list[Indices]:
         """The real orders that fill the slots, and the shuffled ones."""
-        return [intersection(orders_filling(each, s) for s in slots) for each in self._by_item]
+        return [each.holding(slots) for each in self._slots]
 
     def gain(self, orders: Sequence[Indices]) -> float:
         real, by_chance = orders

@@ -137,7 +137,7 @@ class Ledger:
         earlier = int(holding.searchsorted(start))
         later, later_orders = len(holding) - earlier, len(whole) - int(whole.searchsorted(seen))
         chance = counted.joining(slots, start)[0].max()
-        if later >= max(MIN_CUSTOMERS, least_orders(chance, counted.sizes[start:])):
+        if later >= np.maximum(MIN_CUSTOMERS, least_orders(chance, counted.sizes[start:])):
             return later_orders, True
         due = earlier * (len(counted.rows) - start) / max(start, 1)
         return later_orders, False if max(due, later) >= FAIR_TRIAL else None

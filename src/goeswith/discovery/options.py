@@ -68,7 +68,7 @@ def narrowed(slots: Sequence[Slot[int]], counted: Cooccurrence) -> tuple[Slot[in
 def from_recipe(names: Sequence[str], scope: Scope, types: ProductTypes) -> tuple[Slot[int], ...]:
     """The owner's types as slots; none if one can't be filled. A name given twice is a pick."""
     picks = Counter(tuple(types.named(name).tolist()) for name in names)
-    free, slots = scope.allowed.copy(), []
+    free, slots = scope.allowed.copy(), list[Slot[int]]()
     # Where one type lies within another, the narrower keeps its products.
     for named, pick in sorted(picks.items(), key=lambda each: len(each[0])):
         slot = slot_of(np.array([item for item in named if free[item]], int), scope)
@@ -126,7 +126,7 @@ def _members(types: ProductTypes, scope: Scope, sales: Floats) -> Iterator[Indic
         totals = np.bincount(numbers[known], sales[known])
         starts = numbers[ordered].searchsorted(np.arange(len(totals) + 1))
         for number in top_k(np.where(totals > 0, totals, np.nan), MOST_TYPES).tolist():
-            items = ordered[starts[number] : starts[number + 1]]
+            items: Indices = ordered[starts[number] : starts[number + 1]]
             label, group = types.label(items[0]), types.groups[items[0]]
             if numbers is types.numbers and label == types.group_labels[group]:
                 items = _with_kinds_of(label, known[groups == group], types)

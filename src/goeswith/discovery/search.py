@@ -63,7 +63,8 @@ def _candidates(
     if "fixed" in rules.shapes:
         boost = np.where(scope.featured, settings.featured, 1.0)
         yield from find_candidates(counted, scope.allowed, boost, seeds, rules.max_size)
-    yield from find_deals(offered, coverage, seeds // SEEDS_PER_DEAL_SEED, rules)
+    if rules.shapes != ("fixed",):
+        yield from find_deals(offered, coverage, seeds // SEEDS_PER_DEAL_SEED, rules)
 
 
 def _as_sold(

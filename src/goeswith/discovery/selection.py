@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -35,33 +35,41 @@ def select(
     for slots in own:
         shortlist.add(slots)
         coverage.cover(coverage.orders(slots))
+    appeal, appraise, covering = (
+        cache(appraiser.appeal),
+        cache(appraiser.appraise),
+        cache(coverage.orders),
+    )
+
+    def estimates(candidate: Candidate) -> Iterator[float]:
+        """Its worth, ever more exactly and slowly; 0 if it is ruled out."""
+        yield candidate.promise * appeal(candidate) * shortlist.admits(candidate.slots)
+        yield _reach(coverage.gain(covering(candidate.slots)), candidate) * appeal(candidate)
+        if (one := appraise(candidate)) and shortlist.admits(one.slots):
+            gain = coverage.gain(covering(one.slots))
+            yield 0 if one.staple and gain < 0 else _reach(gain, candidate) * one.scale
+        else:
+            yield 0
+
     queue = [(-c.promise * appraiser.bound(c), n) for n, c in enumerate(candidates)]
     heapq.heapify(queue)
-
-    @cache
-    def appraised(number: int) -> Appraisal | None:
-        candidate = candidates[number]
-        return appraiser.appraise(candidate) if shortlist.admits(candidate.slots) else None
-
-    covering = cache(coverage.orders)
     chosen_with: defaultdict[int, set[Appraisal]] = defaultdict(set)
     while queue and len(chosen) < top:
         _, number = heapq.heappop(queue)
-        if not (one := appraised(number)) or not shortlist.admits(one.slots):
-            continue
-        gain = coverage.gain(covering(one.slots))
-        if gain < 0 and one.staple:
-            continue
-        worth = ((1 - COVERED) * max(gain, 0) + COVERED * candidates[number].promise) * one.scale
-        if queue and (-worth, number) > queue[0]:
-            heapq.heappush(queue, (-worth, number))
-            continue
-        near = {other for item in options_in(one.slots) for other in chosen_with[item]}
-        if any(np.isin(one.orders, other.orders).mean() > SAME_ORDERS for other in near):
-            continue
-        chosen.append(one.slots)
-        for item in options_in(one.slots):
-            chosen_with[item].add(one)
-        shortlist.add(one.slots)
-        coverage.cover(covering(one.slots))
+        worths = estimates(candidates[number])
+        behind = next((w for w in worths if not w or (queue and (-w, number) > queue[0])), None)
+        if behind:
+            heapq.heappush(queue, (-behind, number))
+        elif behind is None and (one := appraise(candidates[number])):
+            near = {other for item in options_in(one.slots) for other in chosen_with[item]}
+            if all(np.isin(one.orders, other.orders).mean() <= SAME_ORDERS for other in near):
+                chosen.append(one.slots)
+                shortlist.add(one.slots)
+                coverage.cover(covering(one.slots))
+                for item in options_in(one.slots):
+                    chosen_with[item].add(one)
     return chosen
+
+
+def _reach(gain: float, candidate: Candidate) -> float:
+    return (1 - COVERED) * max(gain, 0) + COVERED * candidate.promise

@@ -8,7 +8,6 @@ import numpy as np
 
 from goeswith.data import Catalogue, Floats, Slot, size_of
 from goeswith.signals import OrderSignals
-from goeswith.signals.cooccurrence import all_but_one
 
 
 class Stake(NamedTuple):
@@ -29,7 +28,7 @@ class Stakes:
         if size_of(slots) < 2:
             return Stake(0, 0, False)
         whole = len(self._signals.holding(slots))
-        short = [len(near) - whole for near in all_but_one(self._signals.by_item, slots)]
+        short = [len(near) - whole for near in self._signals.slots.all_but_one(slots)]
         missing = sum(n * self.spend_on(slot) for n, slot in zip(short, slots, strict=True))
         priced = all((self._spend[list(slot.items)] > 0).any() for slot in slots)
         return Stake(sum(short), missing * whole / max(whole + sum(short), 1), priced)

@@ -4,7 +4,7 @@ The null model: an order's other lines are draws from the sales of its own strat
 period and place. So large orders, best-sellers and a shared season all raise the bar.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -24,6 +24,7 @@ from goeswith.data import (
     size_of,
 )
 from goeswith.signals.repeats import repeated_later
+from goeswith.signals.slot_orders import SlotOrders
 from goeswith.signals.strata import stratify
 
 # Larger orders are stock-taking, unless a tenth of the shop's are; none above the second counts.
@@ -91,6 +92,10 @@ class Cooccurrence:
     def by_item(self) -> Sparse:
         """Products by orders."""
         return sparse.csr_array(self.baskets.T)
+
+    @cached_property
+    def slots(self) -> SlotOrders:
+        return SlotOrders(self.by_item)
 
     @cached_property
     def counts(self) -> Indices:
@@ -191,7 +196,7 @@ class Cooccurrence:
 
     def holding(self, slots: Slots) -> Indices:
         """The orders that fill every slot, oldest first."""
-        return intersection(orders_filling(self.by_item, slot) for slot in as_slots(slots))
+        return self.slots.holding(slots)
 
     def shares(self, items: Indices, orders: Indices) -> Floats:
         """Products' shares of the lines in these orders' strata. The two arrays are broadcast."""
@@ -207,11 +212,7 @@ class Cooccurrence:
         draws, taken = self.sizes[orders], np.zeros(self._shares.shape[1], np.float32)
         for other in given:
             taken += self._shares_of(other).sum(axis=0)
-            if len(other.items) == 1:
-                draws -= 1
-            else:
-                lines = lines_of(self.by_item, other)
-                draws -= lines.searchsorted(orders, side="right") - lines.searchsorted(orders)
+            draws -= self.slots.lines_in(other, orders)
         shares, strata = self._shares_of(slot), self.strata[orders]
         share = shares.sum(axis=0)
         width = share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
@@ -227,7 +228,7 @@ class Cooccurrence:
         """
         each = as_slots(slots)
         chance, possible = np.zeros((2, len(each)))
-        for at, rest in enumerate(all_but_one(self.by_item, each)):
+        for at, rest in enumerate(self.slots.all_but_one(each)):
             later, others = rest[rest.searchsorted(start) :], [*each[:at], *each[at + 1 :]]
             chance[at] = self.chance_of_joining(each[at], others, later).sum()
             possible[at] = len(later)
@@ -284,36 +285,6 @@ def _chance_of_one_more(draws: Indices, share: Floats, options: int, pick: int) 
     rate = np.clip(draws * share / tries, 1e-9, 1)
     fewer, enough = (betainc(k, np.maximum(tries - k, 0) + 1, rate) for k in (pick - 1, pick))
     return np.where(tries >= pick, enough / fewer, 0)
-
-
-def lines_of(by_item: Sparse, slot: Slot[int]) -> Indices:
-    """The order of each line of a slot's options, ascending."""
-    rows = [row_of(by_item, item) for item in slot.items]
-    return rows[0] if len(rows) == 1 else np.sort(np.concatenate([by_item.indices[:0], *rows]))
-
-
-def orders_filling(by_item: Sparse, slot: Slot[int], short: int = 0) -> Indices:
-    """The orders that have a slot's pick of different options, or are at most so many short."""
-    lines, pick = lines_of(by_item, slot), slot.pick - short
-    if len(slot.items) == pick == 1:
-        return lines
-    enough = lines[pick - 1 :][lines[pick - 1 :] == lines[: max(len(lines) - pick + 1, 0)]]
-    return enough[np.diff(enough, prepend=-1) > 0]
-
-
-def all_but_one(by_item: Sparse, slots: Sequence[Slot[int]]) -> list[Indices]:
-    """For each slot, the orders that fill the others and lack at most one product of this one."""
-    each = [orders_filling(by_item, slot) for slot in slots]
-    nearly = ([orders_filling(by_item, slot, 1)] if slot.pick > 1 else [] for slot in slots)
-    return [intersection([*each[:at], *own, *each[at + 1 :]]) for at, own in enumerate(nearly)]
-
-
-def intersection(lists: Iterable[Indices]) -> Indices:
-    """What these ascending arrays have in common."""
-    common, *others = sorted(lists, key=len)
-    for other in others:
-        common = common[other.take(other.searchsorted(common), mode="clip") == common]
-    return common
 
 
 def in_parts(things: Indices, work: Floats, limit: float = _CELLS_AT_ONCE) -> list[Indices]:

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse, as_slots, row_of
-from goeswith.signals.cooccurrence import Cooccurrence, intersection, orders_filling
+from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse, row_of
+from goeswith.signals.cooccurrence import Cooccurrence
+from goeswith.signals.slot_orders import SlotOrders
 
 # A product is taken to be gone when its usual pace would have sold this many since its last sale.
 MISSED_SALES = 8
@@ -22,6 +23,10 @@ class OrderSignals:
     def by_item(self) -> Sparse:
         """Products by orders: each row lists the orders that hold the product, oldest first."""
         return sparse.csr_array(self.orders.baskets.T)
+
+    @cached_property
+    def slots(self) -> SlotOrders:
+        return SlotOrders(self.by_item)
 
     @cached_property
     def counts(self) -> Indices:
@@ -63,7 +68,7 @@ class OrderSignals:
 
     def holding(self, slots: Slots) -> Indices:
         """The orders that fill every slot, or hold every product of a plain set, oldest first."""
-        return intersection(orders_filling(self.by_item, slot) for slot in as_slots(slots))
+        return self.slots.holding(slots)
 
     @cached_property
     def units(self) -> Floats:

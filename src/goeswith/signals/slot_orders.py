@@ -1,0 +1,56 @@
+"""Which orders fill a slot."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from goeswith.data import Indices, Slot, Slots, Sparse, as_slots, row_of
+
+SLOTS_KEPT = 512
+
+
+class SlotOrders:
+    """Over a matrix of products by orders. Orders come in ascending order."""
+
+    def __init__(self, by_item: Sparse) -> None:
+        self._by_item = by_item
+        self._counted: dict[tuple[int, ...], tuple[Indices, Indices]] = {}
+
+    def holding(self, slots: Slots) -> Indices:
+        """The orders that fill every slot, or hold every product of a plain set."""
+        return intersection(self._with(slot, slot.pick) for slot in as_slots(slots))
+
+    def all_but_one(self, slots: Sequence[Slot[int]]) -> list[Indices]:
+        """For each slot, the orders that fill the others and lack at most one product of it."""
+        each = [self._with(slot, slot.pick) for slot in slots]
+        near = ([self._with(slot, slot.pick - 1)] if slot.pick > 1 else [] for slot in slots)
+        return [intersection([*each[:at], *own, *each[at + 1 :]]) for at, own in enumerate(near)]
+
+    def lines_in(self, slot: Slot[int], orders: Indices) -> Indices | int:
+        """How many of its options each of these orders has. They must all have one."""
+        if len(slot.items) == 1:
+            return 1
+        having, lines = self._count(slot.items)
+        return lines[having.searchsorted(orders)]
+
+    def _with(self, slot: Slot[int], fewest: int) -> Indices:
+        if len(slot.items) == fewest == 1:
+            return row_of(self._by_item, slot.items[0])
+        having, lines = self._count(slot.items)
+        return having if fewest == 1 else having[lines >= fewest]
+
+    def _count(self, items: tuple[int, ...]) -> tuple[Indices, Indices]:
+        if not (counted := self._counted.get(items)):
+            if len(self._counted) >= SLOTS_KEPT:
+                self._counted.clear()
+            orders = self._by_item[np.array(items, int)].indices
+            counted = self._counted[items] = np.unique(orders, return_counts=True)
+        return counted
+
+
+def intersection(lists: Iterable[Indices]) -> Indices:
+    """What these ascending arrays have in common."""
+    common, *others = sorted(lists, key=len)
+    for other in others:
+        common = common[other.take(other.searchsorted(common), mode="clip") == common]
+    return common
