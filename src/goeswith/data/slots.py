@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 Shape: TypeAlias = Literal["fixed", "choice", "pick"]
@@ -37,7 +38,7 @@ def as_slots(bundle: Slots) -> tuple[Slot[Any], ...]:
 
 
 def options_in(slots: Iterable[Slot[Item]]) -> tuple[Item, ...]:
-    return tuple(item for slot in slots for item in slot.items)
+    return tuple(chain.from_iterable(slot.items for slot in slots))
 
 
 def size_of(slots: Iterable[Slot[Any]]) -> int:
@@ -62,4 +63,5 @@ def filling(slots: Iterable[Slot[Item]], *preferred: Container[Item]) -> tuple[I
     def rank(item: Item) -> list[bool]:
         return [item not in products for products in preferred]
 
-    return tuple(item for slot in slots for item in sorted(slot.items, key=rank)[: slot.pick])
+    ranked = ((sorted(s.items, key=rank) if preferred else s.items)[: s.pick] for s in slots)
+    return tuple(chain.from_iterable(ranked))

@@ -31,12 +31,13 @@ class Shortlist:
     def has(self, bundle: Slots) -> bool:
         """Whether this very bundle is listed or rejected, but for some of its options."""
         slots = as_slots(bundle)
-        others = [*self._listed_with[slots[0].items[0]], *self._rejected]
+        others = [*self._listed_with.get(slots[0].items[0], ()), *self._rejected]
         return any(_shared(slots, other) == size_of(slots) == size_of(other) for other in others)
 
     def admits(self, bundle: Slots) -> bool:
         slots = as_slots(bundle)
-        near = {id(other): other for i in options_in(slots) for other in self._listed_with[i]}
+        listed = self._listed_with.keys() & options_in(slots)
+        near = {id(other): other for item in listed for other in self._listed_with[item]}
         return (
             all(any(self.uses[i] < BUNDLES_PER_PRODUCT for i in slot.items) for slot in slots)
             and not any(_repeats(slots, other) for other in near.values())
