@@ -28,7 +28,7 @@ class Scope:
         orders = _in_months(signals.orders, rules.months) if rules.season else signals.orders
         wanted = rules.allowed(catalogue) & rules.in_categories(catalogue)
         if rules.theme:
-            wanted &= Intents(signals).fit(rules.theme).fits
+            wanted &= Intents(signals).fit(rules.theme).strengths > 0
         stakes, allowed = Stakes(signals.orders, catalogue), wanted & on_sale(catalogue, orders)
         return cls(rules, catalogue, orders, stakes, wanted, allowed, rules.featured(catalogue))
 
