@@ -152,6 +152,14 @@ def test_no_discount_where_three_of_one_product_would_break_the_margin(dearest_c
     assert len(discounts_for(deal, Outgoing([], catalogue), "GBP")[1]) == discounts
 
 
+def test_any_four_keeps_the_options_that_one_discount_fits():
+    prices = dict.fromkeys("abcde", 4) | {"f": 4.2}
+    deal = offer((Slot(tuple("fabcde"), "Jam", pick=4),), 14, prices)
+    kept, (discount,) = discounts_for(deal, Outgoing([], Catalogue.of([])), "GBP")
+    assert ([option.item for option in discount.offer.options], discount.off) == (list("abcde"), 2)
+    assert "goes without f" in kept.notes[0]
+
+
 def test_too_many_mixes_lose_the_least_sold_options():
     slots = tuple(Slot(tuple(f"{kind}{n}" for n in range(20)), kind) for kind in "abc")
     kept, choices = choices_of(offer(slots, 9, {i: 4 for slot in slots for i in slot.items}))

@@ -182,5 +182,7 @@ def _answers_understood() -> Iterator[None]:
     """Plugins, firewalls and maintenance pages answer in shapes that no API describes."""
     try:
         yield
-    except (KeyError, TypeError, AttributeError) as error:
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise ShopError("The shop gave an answer that goeswith does not understand.") from error

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
+from statistics import mode
 from typing import Any, TypeAlias
 
 from goeswith.export import Outgoing
 from goeswith.export.offers import Offer, Option, cost_of
+from goeswith.export.shopify import MOST_OPTIONS
 from goeswith.pricing import Tier
 from goeswith.publish.shopify.api import Api
 from goeswith.publish.steps import Step, saving
@@ -101,9 +103,13 @@ def discounts_for(offer: Offer, outgoing: Outgoing, currency: str) -> tuple[Offe
     if not price or offer.entry.shape != "pick" or slot.quantity > 1 or entitled > MOST_ITEMS:
         return offer, []
     tiers = [Tier(slot.pick, offer.base, offer.percent), *price.tiers]
+    whole = offer
+    if offer.base is not None and slot.pick > MOST_OPTIONS:  # so it can't be a bundle instead
+        usual = mode(map(_plain_price, slot.items))
+        offer = offer.keeping(lambda one: _plain_price(one) == usual, "a discount is one amount")
     first, *more = (_discount(offer, tier, outgoing, currency) for tier in tiers)
     if not first:
-        return offer, []
+        return whole, []
     offer = offer.noting("also counts several of the same product, as Shopify's discounts do")
     offer = offer.noting("goes without its price for taking more" * (None in more))
     return offer, [first, *filter(None, more)]
@@ -127,13 +133,17 @@ def _discount(offer: Offer, tier: Tier, outgoing: Outgoing, currency: str) -> Di
         return Discount(PERCENT_OFF, tier.count, off, title, offer) if off else None
     # An amount off gives one price only if it is the same for every mix, and fits in one product.
     prices = [option.variants[0].price or 0 for option in options]
-    plain = {round(one - option.surcharge, 2) for one, option in zip(prices, options, strict=True)}
+    plain = set(map(_plain_price, options))
     off = round(tier.count * max(plain) - tier.price, 2)
     if len(plain) > 1 or not 0 < off <= min(prices):
         return None
     word = "from" if any(option.surcharge for option in options) else "for"
     title = f"{name}: {tier.count} {word} {money(tier.price, currency)}"
     return Discount(AMOUNT_OFF, tier.count, off, title, offer)
+
+
+def _plain_price(option: Option) -> float:
+    return round((option.variants[0].price or 0) - option.surcharge, 2)
 
 
 def present_discounts(api: Api) -> dict[Key, PresentDiscount]:
