@@ -1,6 +1,6 @@
 """What each factor of the list's worth brings, on validation splits of several shops.
 
-python -m benchmarks.list_ablation ORDERS[,PRODUCTS]... [--top 50]
+python -m benchmarks.list_ablation ORDERS[,PRODUCTS]... [--top 10]
 
 The last 20% of each shop's orders is never read. The rest is split 80:20, its first part again, and
 that one's once more. Figures are means over the three splits; the last four also over the shops.
@@ -14,7 +14,7 @@ import numpy as np
 
 import goeswith
 from goeswith.cli.terminal import print_table
-from goeswith.data import Floats, Shop
+from goeswith.data import Floats, Shop, filling
 from goeswith.discovery import Rules, Scope, Shortlist, kind_of_items, search
 from goeswith.discovery.settings import DEFAULTS, Settings
 from goeswith.evaluation.bundle_list import judge_list, judged_orders, shuffled
@@ -22,6 +22,10 @@ from goeswith.evaluation.bundle_list import judge_list, judged_orders, shuffled
 SPLITS = 3
 NEUTRAL = {
     "size_gain": 1,
+    "pick_gain": 1,
+    "deal": 1,
+    "mixed_slot": 1,
+    "pick": 1,
     "shrinkage": 0,
     "trend_power": 0,
     "collection": 1,
@@ -32,7 +36,7 @@ NEUTRAL = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shops", nargs="+", type=lambda given: given.split(","))
-    parser.add_argument("--top", type=int, default=50)
+    parser.add_argument("--top", type=int, default=10)
     options = parser.parse_args()
     variants = {"default": DEFAULTS}
     variants |= {f"no {name}": replace(DEFAULTS, **{name: off}) for name, off in NEUTRAL.items()}
@@ -59,13 +63,13 @@ def _ablate(shop: Shop, variants: list[Settings], top: int) -> Floats:
         types, coherence = model.signals.types, model.explainer.coherence
         for variant, settings in enumerate(variants):
             if sets := search(scope, types, coherence, Shortlist((), ()), top, settings=settings):
-                scores = judge_list(sets, later)
+                scores, usual = judge_list(sets, later), [np.array(filling(s)) for s in sets]
                 figures[split, variant] = (
                     scores.reach - judge_list(sets, by_chance).reach,
                     scores.hold,
                     scores.mean_size,
-                    np.mean([kind_of_items(items, types) == "complement" for items in sets]),
-                    np.mean([coherence(items) for items in sets]),
+                    np.mean([kind_of_items(items, types) == "complement" for items in usual]),
+                    np.mean([coherence(items) for items in usual]),
                 )
     return figures.mean(axis=0)
 

@@ -13,7 +13,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from goeswith.discovery.sample import Sample
 from scipy import sparse
 
 import goeswith
@@ -44,7 +43,7 @@ def main(orders: str, baskets_file: str, products: str | None = None) -> None:
     timed(
         "candidates",
         lambda: find_candidates(
-            Sample.of(OrderSignals(shop.orders)), every, every * 1.0, FEWEST_SEEDS, MAX_SIZE
+            OrderSignals(shop.orders).cooccurrence, every, every * 1.0, FEWEST_SEEDS, MAX_SIZE
         ),
     )
     timed("title vectors", lambda: model.fit(shop).signals.titles.vectors)

@@ -39,16 +39,14 @@ class Appraiser:
         self._settings, self._counted = settings, scope.orders.cooccurrence
         self._level = significance_level(self._counted.counts * scope.allowed)
         self._latest, self._steady = _trends(self._counted)
-        self._slot_figures: dict[tuple[int, ...], tuple[float, float, bool]] = {}
+        self._slot_figures: dict[tuple[int, ...], tuple[float, bool]] = {}
 
     def bound(self, candidate: Candidate) -> float:
         """The part of an order's worth that is quick to find. The rest is at most 1."""
         slots, settings = candidate.slots, self._settings
-        trends, spends, featured = zip(*map(self._figures, slots), strict=True)
-        spend = sum(each * slot.pick for each, slot in zip(spends, slots, strict=True))
-        scale = (spend / size_of(slots)) ** settings.money_power
+        trends, featured = zip(*map(self._figures, slots), strict=True)
         gain = settings.pick_gain if shape_of(slots) == "pick" else settings.size_gain
-        scale *= gain ** (size_of(slots) - 2) * min(trends) ** settings.trend_power
+        scale = gain ** (size_of(slots) - 2) * min(trends) ** settings.trend_power
         scale *= settings.featured if any(featured) else 1
         return float(scale * (settings.incumbent if candidate.incumbent else 1))
 
@@ -58,8 +56,11 @@ class Appraiser:
         kind = kind_of_items(usual := np.array(filling(slots)), self._types)
         if kind not in self._scope.rules.kinds or not self._scope.fits(slots):
             return 0
-        scale = self.bound(candidate) * (settings.collection if kind == "collection" else 1)
-        if shape_of(slots) != "pick":
+        scale = self.bound(candidate)
+        if shape_of(slots) == "pick":
+            scale *= settings.pick
+        else:
+            scale *= settings.collection if kind == "collection" else 1
             clarity = 1 if candidate.tight else self._coherence(usual) ** 2
             scale *= settings.incoherent + (1 - settings.incoherent) * clarity
         if shape_of(slots) != "fixed":
@@ -89,14 +90,13 @@ class Appraiser:
         )
         return float(1 - np.square(sales / sales.sum()).sum())
 
-    def _figures(self, slot: Slot[int]) -> tuple[float, float, bool]:
-        """A slot's trend, what a shopper spends on it, and whether it is featured."""
+    def _figures(self, slot: Slot[int]) -> tuple[float, bool]:
+        """A slot's trend, and whether it is featured."""
         if slot.items not in self._slot_figures:
             items = list(slot.items)
             latest, steady = self._latest[items].sum(), self._steady[items].sum()
             self._slot_figures[slot.items] = (
                 (latest + TREND_PRIOR) / (steady + TREND_PRIOR),
-                self._scope.stakes.spend_on(slot),
                 bool(self._scope.featured[items].any()),
             )
         return self._slot_figures[slot.items]

@@ -12,7 +12,7 @@ from goeswith.signals import OrderSignals
 from goeswith.signals.cooccurrence import Cooccurrence
 from goeswith.signals.types import UNKNOWN, ProductTypes
 
-MOST_TYPES, MOST_OPTIONS = 600, 120
+MOST_TYPES, MOST_OPTIONS = 600, 200
 # An option costs from this many times the usual one's price, to this many.
 CHEAPEST, DEAREST = 0.3, 2.2
 # An option belongs unless its orders clearly fill the deal at under this share of the usual rate.
@@ -53,7 +53,7 @@ def narrowed(slots: Sequence[Slot[int]], counted: Cooccurrence) -> tuple[Slot[in
         held = counted.by_item[list(slot.items)]
         seen, sales = held @ filled, held @ several
         due = sales * seen.sum() / max(sales.sum(), 1)
-        belongs = seen + 2 * np.sqrt(seen + 1) >= BELONGING * due
+        belongs = seen + np.sqrt(seen + 1) >= BELONGING * due
         items = tuple(np.array(slot.items)[belongs].tolist())
         usual = seen[belongs][: slot.pick].sum() >= ONE_CHOICE * seen[belongs].sum() > 0
         if len(items) == slot.pick or (usual and len(items) > slot.pick):

@@ -17,6 +17,8 @@ from goeswith.discovery.shortlist import Shortlist
 SAME_ORDERS = 0.7
 # What an order still counts for when an earlier pick covers it.
 COVERED = 0.1
+# Staples are listed for their reach, so this share of it must be new.
+STAPLE_ADDS = 0.25
 
 
 def select(
@@ -47,7 +49,8 @@ def select(
         yield _reach(coverage.gain(covering(candidate.slots)), candidate) * appeal(candidate)
         if (one := appraise(candidate)) and shortlist.admits(one.slots):
             gain = coverage.gain(covering(one.slots))
-            yield 0 if one.staple and gain < 0 else _reach(gain, candidate) * one.scale
+            adds = not one.staple or gain >= STAPLE_ADDS * candidate.promise
+            yield _reach(gain, candidate) * one.scale * adds
         else:
             yield 0
 

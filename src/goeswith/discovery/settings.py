@@ -13,18 +13,17 @@ class Settings:
     # For each product beyond two: a set beats its subset when it keeps 56% of its orders.
     size_gain: float = 1.8
     pick_gain: float = 1.5
-    # The power of what a shopper spends on each of its products.
-    money_power: float = 0
-    # A fixed set is simpler to sell, so a deal must reach clearly more.
-    deal: float = 0.8
+    # A fixed set is simpler to sell, so a deal must reach more.
+    deal: float = 0.9
     # For each slot, to the power of the chance that two of its sales are of different types.
-    mixed_slot: float = 0.4
+    mixed_slot: float = 0.6
     # The best of many rare bundles is overrated, so one with this many customers counts for half.
     shrinkage: float = 25
     # The power of its weakest slot's trend, which is taken to go on.
     trend_power: float = 2
-    # Owners can see collections for themselves.
-    collection: float = 1
+    # Owners can see for themselves what is of one sort: a pick, and less so a fixed collection.
+    pick: float = 0.8
+    collection: float = 0.55
     # When its titles show no common use or range, unless shoppers keep it whole.
     incoherent: float = 0.3
     # When it was on the previous list, and when the rules feature one of its products.
