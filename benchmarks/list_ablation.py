@@ -25,7 +25,7 @@ NEUTRAL = {
     "pick_gain": 1,
     "deal": 1,
     "mixed_slot": 1,
-    "pick": 1,
+    "another_pick": 1,
     "shrinkage": 0,
     "trend_power": 0,
     "collection": 1,

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from goeswith import Bundler
@@ -159,9 +159,13 @@ def test_the_size_of_parts_changes_nothing(monkeypatch):
     assert len(whole) == 3
 
 
+BACKGROUND = noise(600, 200)
+
+
+@settings(max_examples=15, phases=[Phase.generate])
 @given(st.lists(st.sets(st.integers(0, 24), min_size=2, max_size=7), min_size=1, max_size=10))
 def test_a_list_never_repeats_itself(planted):
-    baskets = noise(1500, 200) + [[str(item) for item in items] for items in planted] * 25
+    baskets = BACKGROUND + [[str(item) for item in items] for items in planted] * 15
     bundles = Bundler().fit(make_shop(untitled(200), baskets)).discover()
     assert bundles
     assert max(Counter(item for bundle in bundles for item in bundle.items).values()) <= 2

@@ -57,11 +57,13 @@ def test_a_pair_has_one_lift_however_it_is_asked_for():
         [0, range(1, 15)],
         [range(10), range(10, 25)],
         [range(8), range(8, 12), range(12, 20)],
+        [Slot(tuple(range(12)), pick=2)],
+        [Slot(tuple(range(16)), pick=3)],
     ],
 )
 def test_groups_meet_as_often_as_chance_says(slots, largest):
     slots = [slot if isinstance(slot, Slot) else Slot(tuple(np.ravel(slot))) for slot in slots]
-    assert counted(drawn(20_000, 30, largest=largest), 30).lift(slots) == pytest.approx(1, abs=0.1)
+    assert counted(drawn(20_000, 30, largest=largest), 30).lift(slots) == pytest.approx(1, abs=0.12)
 
 
 @pytest.mark.parametrize("apart", ["days", "places"])

@@ -57,9 +57,7 @@ class Appraiser:
         if kind not in self._scope.rules.kinds or not self._scope.fits(slots):
             return 0
         scale = self.bound(candidate)
-        if shape_of(slots) == "pick":
-            scale *= settings.pick
-        else:
+        if shape_of(slots) != "pick":
             scale *= settings.collection if kind == "collection" else 1
             clarity = 1 if candidate.tight else self._coherence(usual) ** 2
             scale *= settings.incoherent + (1 - settings.incoherent) * clarity

@@ -17,6 +17,7 @@ from goeswith.discovery.settings import DEFAULTS, Settings
 from goeswith.discovery.shortlist import Shortlist
 from goeswith.signals import Signals
 from goeswith.signals.types import ProductTypes, label_for
+from goeswith.text.spelling import as_heading
 
 SEEDS_PER_BUNDLE, FEWEST_SEEDS = 15, 750
 # Types are far fewer than products.
@@ -42,7 +43,7 @@ def search(
     own = [s for s in dict.fromkeys(recipes) if s and scope.fits(s) and not shortlist.has(s)][:top]
     candidates = list(_candidates(scope, types, coverage, top, incumbents, settings))
     appraiser = Appraiser(scope, types, coherence, settings)
-    chosen = select(own, candidates, appraiser, coverage, shortlist, top)
+    chosen = select(own, candidates, appraiser, coverage, shortlist, top, settings)
     listed = (_as_sold(slots, scope, types) for slots in chosen)
     return sorted(listed, key=lambda slots: -scope.stakes.of(slots).worth)
 
@@ -76,12 +77,18 @@ def _as_sold(
     else:
         counts, spend_on = scope.orders.counts, scope.stakes.spend_on
         ordered = sorted(slots, key=lambda s: (-spend_on(s), -counts[list(s.items)].sum(), s.items))
-    labelled = tuple(
-        replace(slot, label=label_for(slot.items, types) or slot.label if slot.items[1:] else "")
-        for slot in ordered
-    )
+    labelled = tuple(replace(slot, label=_label(slot, scope, types)) for slot in ordered)
     several = with_quantities(labelled, scope.orders)
     return several if scope.fits(several) else labelled
+
+
+def _label(slot: Slot[int], scope: Scope, types: ProductTypes) -> str:
+    """With the theme where that is what its options have in common: "Christmas Ribbon"."""
+    if len(slot.items) == 1:
+        return ""
+    label, theme = label_for(slot.items, types), scope.rules.theme.casefold()
+    shared = all(theme in scope.catalogue.titles[item].casefold() for item in slot.items)
+    return f"{as_heading(theme)} {label}" if shared and theme not in label.casefold() else label
 
 
 def why_short(signals: Signals, found: int, top: int) -> str:

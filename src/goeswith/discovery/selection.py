@@ -7,10 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from goeswith.data import Slot, options_in
+from goeswith.data import Slot, options_in, shape_of
 from goeswith.discovery.appraisal import Appraisal, Appraiser
 from goeswith.discovery.candidates import Candidate
 from goeswith.discovery.coverage import Coverage
+from goeswith.discovery.settings import Settings
 from goeswith.discovery.shortlist import Shortlist
 
 # A bundle that shares a product and more than this share of its orders with another is its fringe.
@@ -28,6 +29,7 @@ def select(
     coverage: Coverage,
     shortlist: Shortlist,
     top: int,
+    settings: Settings,
 ) -> list[tuple[Slot[int], ...]]:
     """The owner's bundles, and then greedy weighted coverage of recent orders beyond chance.
 
@@ -57,9 +59,11 @@ def select(
     queue = [(-c.promise * appraiser.bound(c), n) for n, c in enumerate(candidates)]
     heapq.heapify(queue)
     chosen_with: defaultdict[int, set[Appraisal]] = defaultdict(set)
+    picks = 0
     while queue and len(chosen) < top:
         _, number = heapq.heappop(queue)
-        worths = estimates(candidates[number])
+        variety = settings.another_pick ** (picks * (shape_of(candidates[number].slots) == "pick"))
+        worths = (worth * variety for worth in estimates(candidates[number]))
         behind = next((w for w in worths if not w or (queue and (-w, number) > queue[0])), None)
         if behind:
             heapq.heappush(queue, (-behind, number))
@@ -67,6 +71,7 @@ def select(
             near = {other for item in options_in(one.slots) for other in chosen_with[item]}
             if all(np.isin(one.orders, other.orders).mean() <= SAME_ORDERS for other in near):
                 chosen.append(one.slots)
+                picks += shape_of(one.slots) == "pick"
                 shortlist.add(one.slots)
                 coverage.cover(covering(one.slots))
                 for item in options_in(one.slots):
