@@ -13,10 +13,11 @@ from goeswith import discovery, store
 from goeswith.bundler import arguments, saving
 from goeswith.bundler.arguments import Ids, Sets
 from goeswith.bundler.backtest import Backtest, backtest
-from goeswith.bundler.bundle_list import BundleList, free_id
+from goeswith.bundler.bundle_list import BundleList
 from goeswith.bundler.describing import describe_all
 from goeswith.bundler.next_steps import NextStep, next_steps, ranked_first, with_steps
 from goeswith.bundler.notebook import Bundles
+from goeswith.bundler.proposing import Proposer
 from goeswith.bundler.saving import Origin
 from goeswith.bundler.tasks import Tasks
 from goeswith.completion import Completer, Suggester, Suggestion
@@ -96,32 +97,7 @@ class Bundler:
         """
         top = arguments.count("top", top, arguments.MAX_TOP)
         self._follow(self._policy_with(rules))
-        scope, shortlist = self._search_space(None, kept, rejected)
-        standing = arguments.known_slots(incumbents, self.shop.catalogue.ids, whole=True)
-        sets = discovery.search(
-            scope,
-            self.signals.types,
-            self.explainer.coherence,
-            shortlist,
-            top,
-            incumbents=standing,
-        )
-        own = [entry for entry in self.listing.entries() if entry.kept]
-        found = describe_all(sets, self._tasks, self.namer, [entry.name for entry in own])
-        # Two deals with like labels would have one id.
-        taken = {
-            entry.id for entry in self.listing.entries() if entry.kept or entry.status == "rejected"
-        }
-        for at, bundle in enumerate(found):
-            found[at] = replace(bundle, id=free_id(bundle.id, taken))
-            taken.add(found[at].id)
-        self._proposals = replace(
-            self.listing.proposals,
-            bundles=[*own, *map(self.policy.entry, found)],
-            note=discovery.why_short(self.signals, len(own) + len(found), top),
-            backtest=None,
-            revision=self.policy.decisions.revision,
-        )
+        self._proposals = self._proposer(None, kept, rejected).bundles(top, incumbents)
         self._follow(self.policy)
         return Bundles(self.listing.now().bundles)
 
@@ -134,17 +110,11 @@ class Bundler:
     ) -> Bundles:
         """Bundles that titles suggest, without enough orders behind them."""
         top = arguments.count("top", top, arguments.MAX_TOP)
-        scope, shortlist = self._search_space(rules, kept, rejected)
-        sets = discovery.find_ideas(
-            self.signals, scope, self.explainer.coherence, self.ledger, shortlist, top
-        )
-        taken = [entry.name for entry in self.listing.now().bundles]
-        found = describe_all(sets, self._tasks, self.namer, taken)
-        return Bundles(self.policy.entry(bundle, idea=True) for bundle in found)
+        return Bundles(self._proposer(rules, kept, rejected).ideas(top))
 
     def backtest(self, top: int = 50, rules: GivenRules = None) -> Backtest | None:
         """Make a list from the first 80% of orders and judge it on the rest, if they are dated."""
-        scope, _ = self._search_space(rules, (), ())
+        scope = self._proposer(rules, (), ()).scope()
         return backtest(self._tasks, scope, arguments.count("top", top, arguments.MAX_TOP))
 
     def detect(self, items: Ids) -> Bundles:
@@ -397,16 +367,11 @@ class Bundler:
         seen = entry and entry.kept and (self.policy.offers(entry) or not self.policy.for_shoppers)
         return self.policy.shown(entry) if entry and seen else None
 
-    def _search_space(
+    def _proposer(
         self, rules: GivenRules, kept: Iterable[Sets], rejected: Iterable[Sets]
-    ) -> tuple[discovery.Scope, discovery.Shortlist]:
+    ) -> Proposer:
         policy = self._policy_with(rules)
-        own = (e.slots for e in self.listing.entries() if e.kept and not e.unavailable)
-        sets = [*own, *kept], [*policy.settled, *rejected]
-        return (
-            discovery.Scope.of(policy.rules, policy.catalogue, self.signals),
-            discovery.Shortlist(*(arguments.known_slots(s, policy.catalogue.ids) for s in sets)),
-        )
+        return Proposer(self._tasks, self.listing, policy, self.namer, kept, rejected)
 
 
 def _describe(tasks: Tasks, namer: Namer | None, slots: Layout) -> tuple[Bundle, bool]:
