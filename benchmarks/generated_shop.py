@@ -1,6 +1,6 @@
 """A made-up shop of any size, with skewed sales and planted bundles.
 
-python -m benchmarks.generated_shop FOLDER [--lines N] [--products N] [--bundles N]
+python -m benchmarks.generated_shop FOLDER [--lines N] [--products N] [--bundles N] [--skew X]
 """
 
 import argparse
@@ -24,13 +24,13 @@ _THINGS = (
 _SYLLABLES = ("al bor cam del en far gil hol is jor kel lum mar nor os pel ros sel tam ver").split()
 
 
-def write_shop(folder: Path, lines: int, products: int, bundles: int) -> None:
+def write_shop(folder: Path, lines: int, products: int, bundles: int, skew: float) -> None:
     """Write orders/part-*.parquet, products.parquet and planted.json."""
     rng = np.random.default_rng(0)
     (folder / "orders").mkdir(parents=True, exist_ok=True)
     catalogue = _catalogue(products, rng)
     catalogue.write_parquet(folder / "products.parquet")
-    popularity = rng.permutation(1 / (np.arange(products) + 20.0) ** 0.9)
+    popularity = rng.permutation(1 / (np.arange(products) + 20.0) ** skew)
     # Planted products have unrelated titles, so only the orders can give them away.
     members = rng.choice(products, (bundles, 5), replace=False)
     members[np.arange(5) >= rng.integers(2, 6, bundles)[:, None]] = -1
@@ -85,4 +85,5 @@ if __name__ == "__main__":
     parser.add_argument("--lines", type=int, default=20_000_000)
     parser.add_argument("--products", type=int, default=200_000)
     parser.add_argument("--bundles", type=int, default=200)
+    parser.add_argument("--skew", type=float, default=0.9, help="the exponent of Zipf's law")
     write_shop(**vars(parser.parse_args()))

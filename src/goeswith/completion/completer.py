@@ -13,6 +13,7 @@ from goeswith.signals import Signals
 from goeswith.workers import one_blas_thread
 
 _CONFIDENCE, _ORDERS, _SIZE = map(FEATURES.index, ("mean_confidence", "mean_orders", "cart_size"))
+_SCORES_REMEMBERED = 2_000_000  # the same few products' pages ask again and again
 
 
 class BlendedCompleter:
@@ -20,8 +21,10 @@ class BlendedCompleter:
 
     def __init__(self, seed: int = 0, shipped: bool = True, settings: Settings = SETTINGS) -> None:
         self.seed, self.shipped, self.settings = seed, shipped, settings
+        self._remembered: dict[tuple[int, ...], Floats] = {}
 
     def fit(self, signals: Signals) -> Self:
+        self._remembered = {}
         with one_blas_thread():
             self._features = CartFeatures(signals, self.settings)
             if self.shipped:
@@ -35,6 +38,7 @@ class BlendedCompleter:
         return {"features": self._features.state, "trees": self._trees.state()}
 
     def restore(self, signals: Signals, state: State) -> Self:
+        self._remembered = {}
         self._features = CartFeatures(signals, self.settings, state["features"])
         self._trees = Trees(**state["trees"])
         return self
@@ -43,14 +47,23 @@ class BlendedCompleter:
         """The generated candidates score about their chance, and the rest follow by their prior."""
         if not len(query.items):
             return self._features.popularity()[candidates]
+        cart = tuple(sorted(query.items.tolist()))
+        if (scores := self._remembered.get(cart)) is None:
+            scores = self._scores(query.items)
+            if len(self._remembered) * len(scores) > _SCORES_REMEMBERED:
+                self._remembered = {}
+            self._remembered[cart] = scores
+        return scores[candidates]
+
+    def _scores(self, cart: Indices) -> Floats:
         with one_blas_thread():
-            items, table, prior = self._features.of(query.items)
+            items, table, prior = self._features.of(cart)
         if len(items):
             odds = np.exp(self._trees(table) + base_scores(table), dtype=float)
             chances = odds / odds.sum() + self.settings.habit_weight * _habits(table) ** 3
             prior *= chances.min() / prior[items[-1]] / 2
             prior[items] = chances
-        return prior[candidates]
+        return prior
 
 
 def _habits(table: Floats) -> Floats:

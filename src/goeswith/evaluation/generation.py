@@ -14,6 +14,7 @@ from goeswith.evaluation.phrases import PhraseExam
 from goeswith.evaluation.ranks import RankExam, hide_each
 from goeswith.evaluation.sets import DetectionExam, judge_sets
 from goeswith.evaluation.split import Exam, Plan, Split, require_protocol
+from goeswith.ingest import read
 
 
 def is_generation(folder: Path) -> bool:
@@ -49,9 +50,20 @@ def read_sessions(folder: Path, part: str) -> list[LabelledSession]:
 
 
 def _training_shop(folder: Path) -> Shop:
-    titles = read_titles(folder)
-    catalogue = Catalogue.of(list(titles), titles=list(titles.values()))
-    return labelled_shop(catalogue, read_sessions(folder, "train"))
+    """It goes through `read`, as a user's tables would."""
+    sessions = list(enumerate(read_sessions(folder, "train")))
+    lines = [(str(order), item) for order, session in sessions for item in session.items]
+    labels = [
+        (bundle.id, item, bundle.intent, str(order))
+        for order, session in sessions
+        for bundle in session.bundles
+        for item in bundle.items
+    ]
+    return read(
+        pl.DataFrame(lines, ["order", "item"], orient="row"),
+        pl.DataFrame(list(read_titles(folder).items()), ["item", "title"], orient="row"),
+        pl.DataFrame(labels, ["bundle", "item", "intent", "order"], orient="row"),
+    )
 
 
 @dataclass(frozen=True)

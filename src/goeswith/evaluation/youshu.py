@@ -4,22 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+import polars as pl
 
-from goeswith.data import (
-    Bundle,
-    BundleOrders,
-    Catalogue,
-    Customers,
-    InputError,
-    Orders,
-    Query,
-    Shop,
-    Sparse,
-    row_of,
-)
+from goeswith.data import Indices, InputError, Query
 from goeswith.evaluation.ranks import RECALL_METRICS, Case, RankExam
 from goeswith.evaluation.split import Plan, Split, require_protocol
+from goeswith.ingest import read
 
 
 def is_youshu(folder: Path) -> bool:
@@ -34,21 +24,27 @@ class Youshu:
         if plan.task != "ranking":
             raise InputError("The Youshu layout has ids only, and serves only for ranking.")
         require_protocol(plan, "the Youshu layout", ["strict", "paper"])
-        names = ("user_bundle_train", "user_bundle_tune", "user_bundle_test", "user_item")
-        train, tune, test, history, members = map(self._pairs, (*names, "bundle_item"))
-        users = max(table.shape[0] for table in (train, tune, test, history))
-        bundles = max(members.shape[0], *(table.shape[1] for table in (train, tune, test)))
-        items = max(history.shape[1], members.shape[1])
-        train.resize(users, bundles)
-        history.resize(users, items)
-        members.resize(bundles, items)
-        cold = not np.isin(test.indices, train.indices).any()
+        # There are no times, so a user's whole history is one order.
+        shop = read(
+            self._pairs("user_item", "customer", "item").with_columns(order="customer"),
+            bundles=self._pairs("bundle_item", "bundle", "item"),
+            bundle_orders=(train := self._pairs("user_bundle_train")),
+        )
+        tune, test = self._pairs("user_bundle_tune"), self._pairs("user_bundle_test")
+        cold = set(test["bundle"]).isdisjoint(train["bundle"])
 
-        def exam(held: Sparse) -> RankExam:
-            pool = np.unique(held.indices) if cold else np.arange(bundles, dtype=np.int32)
+        def by_user(pairs: pl.DataFrame) -> dict[str, Indices]:
+            rows = pairs.unique(maintain_order=True).group_by("customer", maintain_order=True).all()
+            return {user: np.sort(shop.bundle_ids.numbers(ids)) for user, ids in rows.iter_rows()}
+
+        def exam(held: pl.DataFrame) -> RankExam:
+            offered = set(held["bundle"]) if cold else shop.bundle_ids
+            pool, bought = np.sort(shop.bundle_ids.numbers(offered)), by_user(train)
             cases = (
-                Case(Query(customer=user), row_of(held, user), pool, row_of(train, user))
-                for user in np.flatnonzero(np.diff(held.indptr)).tolist()
+                Case(
+                    Query(customer=shop.customers.find(user)), ids, pool, bought.get(user, ids[:0])
+                )
+                for user, ids in by_user(held).items()
             )
             return RankExam([[case] for case in cases], RECALL_METRICS)
 
@@ -56,7 +52,7 @@ class Youshu:
             "Only the new bundles of that file" if cold else "All but a user's training bundles"
         )
         return Split(
-            shop=_shop(train, history, members),
+            shop=shop,
             exam=exam(tune if plan.validation else test),
             valid=exam(tune),
             notes=[
@@ -64,26 +60,10 @@ class Youshu:
             ],
         )
 
-    def _pairs(self, name: str) -> Sparse:
+    def _pairs(self, name: str, first: str = "customer", second: str = "bundle") -> pl.DataFrame:
         path = self.folder / f"{name}.txt"
         try:
-            rows, columns = np.loadtxt(path, np.int32, ndmin=2).T
-            return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns))).sign()
+            left, right = np.loadtxt(path, np.int32, ndmin=2).T
         except ValueError:
             raise InputError(f"{path} must hold two whole numbers a line.") from None
-
-
-def _shop(train: Sparse, history: Sparse, members: Sparse) -> Shop:
-    """There are no times, so a user's whole history is one order."""
-    readers = np.flatnonzero(np.diff(history.indptr)).astype(np.int32)
-    bought = train.tocoo()
-    return Shop(
-        catalogue=Catalogue.of([str(item) for item in range(members.shape[1])]),
-        orders=Orders(baskets=history[readers], customers=readers),
-        customers=Customers.from_ids(map(str, range(train.shape[0]))),
-        bundles=[
-            Bundle(str(n), tuple(map(str, row_of(members, n).tolist())))
-            for n in range(members.shape[0])
-        ],
-        bundle_orders=BundleOrders(bought.row, bought.col),
-    )
+        return pl.DataFrame({first: left, second: right}).cast(pl.String)

@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from goeswith.data import Floats, State
+from goeswith.workers import in_runs
 
 LEAVES = 16  # of one tree: a bit each
-_ROWS_AT_ONCE = 128  # so that their masks stay in the processor's cache
+_ROWS_AT_ONCE, _FEATURES_AT_ONCE = 128, 8  # so that their masks stay in the processor's cache
 
 
 class Trees:
@@ -66,7 +67,9 @@ class Trees:
         for start in range(0, len(scores), _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
             bins = (table[self._used, part] > self._cuts).view(np.uint8).sum(0, dtype=np.uint8)
-            left = np.bitwise_and.reduce(self._masks.take(bins + self._first_bin, axis=0))
+            left = np.full((bins.shape[1], len(self._leaves)), 2**LEAVES - 1, np.uint16)
+            for some in in_runs(bins + self._first_bin, _FEATURES_AT_ONCE):
+                left &= np.bitwise_and.reduce(self._masks.take(some, axis=0))
             leaves = np.bitwise_count(left ^ (left - 1)) + self._before_first_leaf
             scores[part] = self._leaves.take(leaves).sum(axis=1)
         return scores
