@@ -21,7 +21,8 @@ from pathlib import Path
 from benchmarks.measuring import Run, machine, run_python
 from benchmarks.reading import write_online_retail
 
-SHOPS = ("bakery", "retail", "retail-x10", "generated")
+SHOPS = ("bakery", "retail", "retail-x10", "wide", "generated")
+WIDE = ("--lines", 110_000, "--products", 50_000, "--bundles", 50, "--skew", 1.17)
 Row = tuple[str, str]
 
 
@@ -68,10 +69,11 @@ def _prepare(name: str, options: argparse.Namespace) -> Case:
     # Shops are written by other processes: a child's peak memory starts from its parent's.
     if name == "bakery":
         return Case(name, options.bakery, work, repeats=3)
-    if name == "generated":
+    if name in ("wide", "generated"):
         if not (work / "planted.json").exists():
-            run_python("-m", "benchmarks.generated_shop", work)
-        return Case(name, work / "orders", work, work / "products.parquet", top=200)
+            run_python("-m", "benchmarks.generated_shop", work, *(WIDE if name == "wide" else ()))
+        top = 50 if name == "wide" else 200
+        return Case(name, work / "orders", work, work / "products.parquet", top)
     once, tenfold = options.work / "retail.csv", options.work / "retail-x10.csv"
     if not tenfold.exists():
         with ProcessPoolExecutor(1, get_context("spawn")) as writer:
@@ -80,14 +82,10 @@ def _prepare(name: str, options: argparse.Namespace) -> Case:
 
 
 def _command(case: Case) -> Iterator[Row]:
-    if case.name == "retail":
+    if case.name in ("retail", "wide"):
         with tempfile.TemporaryDirectory() as empty:
             yield "discover, no title cache", _cost(case.discover("result", cache=empty))
-    titles = (
-        "import goeswith, sys; goeswith.Bundler().fit(goeswith.read({})).signals.titles.vectors"
-    )
-    given = "products=sys.argv[1]" if case.products else "sys.argv[1]"
-    run_python("-c", titles.format(given), case.products or case.orders)
+    case.discover("result")  # fills the cache
     yield "discover, titles cached", _cost(case.discover("result", repeats=case.repeats))
     found = case.found("result")
     if case.name == "generated":
@@ -109,8 +107,10 @@ def _python(case: Case) -> Iterator[Row]:
 
 def _peers(case: Case) -> Iterator[Row]:
     """They take a table of orders by products, which the two large shops would not fit in."""
-    for peer in ("mlxtend", "rusket") if case.name in ("bakery", "retail") else ():
-        run = run_python("-m", "benchmarks.peers", peer, case.work / "baskets.npz")
+    peers = {"bakery": ("mlxtend", "rusket"), "retail": ("mlxtend", "rusket"), "wide": ("mlxtend",)}
+    for peer in peers.get(case.name, ()):
+        support = [0.001] if case.name == "wide" else []
+        run = run_python("-m", "benchmarks.peers", peer, case.work / "baskets.npz", *support)
         yield f"{peer}: mining alone", f"{float(run.output):.2f} s, {run.megabytes:,.0f} MB"
 
 

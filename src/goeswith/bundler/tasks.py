@@ -16,7 +16,7 @@ from goeswith.signals import Signals
 
 # Raise this when a method's state or the title vectors change meaning. Folders saved under another
 # number still open: their methods are fitted again from the shop that they hold.
-STATE_VERSION = 2
+STATE_VERSION = 3
 _OURS: dict[str, Any] = {
     "detector": BundleDetector,
     "completer": BlendedCompleter,

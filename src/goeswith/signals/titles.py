@@ -9,12 +9,13 @@ from goeswith.data import Catalogue, Floats, Indices, Mask, Sparse, State, top_k
 from goeswith.data.arrays import numbered
 from goeswith.signals.orders import OrderSignals
 from goeswith.text import Encoder, Title, parse_title, variant_key, words_of
-from goeswith.text.tfidf import tfidf, unit_rows
+from goeswith.text.tfidf import tfidf
 from goeswith.text.words import COLOURS, DESCRIBING, singular
 
 # Encoding costs a millisecond or two a title. A catalogue past the first size has only so many
 # encoded, and the vectors of the others are estimated from their words.
 ALL_ENCODED_UP_TO, ENCODED = 8000, 3000
+_L2_PENALTY = 0.3
 
 
 class TitleSignals:
@@ -25,14 +26,13 @@ class TitleSignals:
         self.encoder = encoder
         self._orders = orders
         self._parsed: dict[int, Title] = {}
-        self._saved_vectors: Floats | None = None
 
     def state(self) -> State:
         """So that a saved model answers without its encoder."""
-        return {"vectors": self.vectors.astype(np.float16), "variants": self.variants}
+        return {"known": self._known.astype(np.float16), "variants": self.variants}
 
     def restore(self, state: State) -> None:
-        self._saved_vectors, self.variants = state["vectors"], state["variants"]
+        self._known, self.variants = state["known"].astype(np.float32), state["variants"]
 
     def parsed(self, item: int | np.integer) -> Title:
         number = int(item)
@@ -58,17 +58,17 @@ class TitleSignals:
     @cached_property
     def vectors(self) -> Floats:
         """Sentence vectors. A shop without titles never opens the encoder, and gets one column."""
-        if self._saved_vectors is not None:
-            return self._saved_vectors.astype(np.float32)
-        if not len(self.encoded):
-            return np.zeros((len(self.catalogue), 1), np.float32)
-        known = self.encoder.encode([self.catalogue.titles[item] for item in self.encoded])
-        if len(known) < self.titled.sum():
-            vectors = _estimated(self.words, self.encoded, known)
+        if len(self._known) < self.titled.sum():
+            vectors = _estimated(self.words, self.encoded, self._known)
         else:
-            vectors = np.zeros((len(self.catalogue), known.shape[1]), np.float32)
-        vectors[self.encoded] = known
+            vectors = np.zeros((len(self.catalogue), self._known.shape[1]), np.float32)
+        vectors[self.encoded] = self._known
         return vectors
+
+    @cached_property
+    def _known(self) -> Floats:
+        texts = [self.catalogue.titles[item] for item in self.encoded.tolist()]
+        return self.encoder.encode(texts) if texts else np.zeros((0, 1), np.float32)
 
     @cached_property
     def tokens(self) -> tuple[Sparse, list[str]]:
@@ -110,12 +110,14 @@ def spread_over(items: Indices, most: int) -> Indices:
 
 def _estimated(words: Sparse, encoded: Indices, known: Floats) -> Floats:
     """A static embedding of the shop's words, fitted to the known vectors by ridge regression."""
-    seen = words[encoded]
-    centre, damping = known.mean(axis=0), 1 / (seen.T @ seen.sum(axis=1) + 0.3)[:, None]
-    by_word = np.zeros((words.shape[1], known.shape[1]), np.float32)
+    used = np.unique(words[encoded].indices)
+    terms, centre = words[:, used], known.mean(axis=0)
+    seen, by_word = terms[encoded], np.zeros((len(used), known.shape[1]), np.float32)
+    damping = 1 / (seen.T @ seen.sum(axis=1) + _L2_PENALTY)[:, None]
     for _ in range(8):
-        by_word += damping * (seen.T @ (known - centre - seen @ by_word) - 0.3 * by_word)
-    vectors = words @ by_word
-    vectors[np.diff(words.indptr) > 0] += centre
-    # Rounded as a saved model rounds them, so that saving changes no answer.
-    return unit_rows(vectors).astype(np.float16).astype(np.float32)
+        by_word += damping * (seen.T @ (known - centre - seen @ by_word) - _L2_PENALTY * by_word)
+    vectors = terms @ by_word
+    vectors += centre
+    vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    vectors[np.diff(words.indptr) == 0] = 0
+    return vectors

@@ -33,4 +33,4 @@ def tfidf(counts: Sparse) -> Sparse:
 
 def unit_rows(vectors: Floats) -> Floats:
     """Scale each row to unit length; rows of zeros stay so."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return vectors / np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[..., None]
