@@ -102,3 +102,8 @@ def test_without_orders_complements_come_before_substitutes():
 
 def test_what_never_sold_is_no_best_seller():
     assert Asker(make_shop(HOME, [["pen"]])).items() == ["pen"]
+
+
+def test_a_theme_finds_the_products_that_name_it():
+    titles = HOME | {"wrap": "Christmas Wrapping Paper", "mug": "Christmas Robin Mug"}
+    assert {"wrap", "mug"} <= set(Asker(make_shop(titles)).items(intent="Christmas"))

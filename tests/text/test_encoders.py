@@ -59,3 +59,8 @@ def test_a_broken_cache_does_not_stop_the_run(tmp_path, monkeypatch):
     (tmp_path / "test.sqlite").write_text("not a database" * 100)
     vectors = VectorCache("test").vectors(["a"], lambda _: np.ones((1, 2), np.float16))
     assert vectors.tolist() == [[1, 1]]
+
+
+def test_titles_in_a_script_that_the_model_cannot_read_differ(minilm):
+    rice, more_rice, soup = minilm.encode(["ข้าวผัดกุ้ง", "ข้าวผัดไก่", "ต้มยำทะเล"])
+    assert 0.99 > rice @ more_rice > rice @ soup

@@ -105,8 +105,10 @@ class CartFeatures:
         confidence = np.bincount(partners, shares.repeat(sizes), width)
 
         customers = np.bincount(*self._customers.next_products(cart), width)
-        holding = _spread(self._signals.bundles_with, cart, np.ones(size))
-        bundles = np.bincount(*_spread(self._signals.shop.bundle_items, *holding), width)
+        bundles = np.zeros(width)
+        if self._signals.shop.bundles:
+            holding = _spread(self._signals.bundles_with, cart, np.ones(size))
+            bundles += np.bincount(*_spread(self._signals.shop.bundle_items, *holding), width)
         similarity = self._similarity(cart)
         liking = np.exp(2 * similarity)
         prior = confidence * liking * self._boosts[0] + liking * liking * liking * self._boosts[1]

@@ -34,15 +34,16 @@ class Settings(NamedTuple):
     lines_read: int = 4000  # of the latest orders of each product in a cart
 
     # Ranking: the linear score of any shop, and the one that a shop's own trees start from.
-    ranking_trees: Boosting = Boosting(120, 0.1, feature_share=0.5)
+    ranking_trees: Boosting = Boosting(200, 0.08, l2=30)
     ranking_weights: Mapping[str, float] = {
         **{"cart_share": 4.3, "cart_cooccurrence": 5.5, "cart_titles": 2.0},
         **{"share": 2.1, "cooccurrence": 2.9, "titles": 1.0, "peers": 1.0, "again": 1.0},
         **{"buyers": 0.2, "orders": 0.4},
     }
     collaborative_weights: Mapping[str, float] = {
-        **{"buyers": 0.5, "ease": 0.5, "buyer_factors": 1.0, "overlap": 1.5},
-        **{"product_factors": 0.5, "bundle_factors": 0.5, "shared": 0.25},
+        **{"buyers": 0.5, "ease": 0.5, "buyer_factors": 1.0, "product_factors": 0.5},
+        **{"bundle_factors": 1.0, "overlap": 2.5, "contents": 1.5, "share": 1.5, "shared": 0.25},
+        "titles": 1.0,
     }
 
 
