@@ -60,7 +60,8 @@ class BlendedRanker:
         for row, name in zip(table, self._trees.features, strict=True):
             row[:] = learned[name]
         scores = (linear(named, weights) + learned["linear"])[:, candidates]
-        table = table.take(candidates, axis=2).reshape(len(table), -1)
+        # Sums round a little differently in a batch, which must not tip a tie over a split.
+        table = table.take(candidates, axis=2).reshape(len(table), -1).round(4)
         return scores + self._trees(table).reshape(scores.shape)
 
     def _start(self, features: BundleFeatures, trees: Trees | None) -> Self:
