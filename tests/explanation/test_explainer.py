@@ -90,9 +90,13 @@ def test_the_reason_says_what_the_orders_hold(baskets, ending):
 
 def test_the_reason_claims_no_link_between_unrelated_titles():
     titles = ["Claw Hammer", "Lipstick"]
-    assert "no clear link" in explained(titles).reason
+    assert explained(titles).reason.endswith("have no clear link in the catalogue.")
     bought = fitted([*titles, "Mop"], [["0", "1"]] * 3 + [["2"]] * 9).explain(np.arange(2))
     assert bought.reason == "The hammer and lipstick were bought together in 3 orders."
+
+
+def test_the_reason_links_a_thing_with_its_part():
+    assert "share “seatpost” in their titles" in explained(["Seatpost", "Seatpost Clamp"]).reason
 
 
 def test_coherence_ranks_a_use_over_a_range_over_strangers():

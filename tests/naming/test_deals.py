@@ -16,7 +16,7 @@ LUNCH = [Slot((0, 1)), Slot((2, 3)), Slot((4,))]
         (LUNCH, "Soup, Bread & Apple Juice Deal"),
         ([Slot((0, 1), "Starters"), Slot((2, 3), quantity=2)], "Starter & 2 Breads Deal"),
         ([Slot((0, 1, 2), "Snack", pick=2)], "Any 2 Snacks"),
-        ([Slot((0, 1, 2), "Cutlery", pick=2)], "Any 2 Cutlery Items"),
+        ([Slot((0, 1, 2), "Cutlery", pick=2)], "Cutlery: Pick Any 2"),
         ([Slot((0, 1, 2), "Soup (Fresh)", pick=2)], "Any 2 Fresh Soups"),
     ],
 )

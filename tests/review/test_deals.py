@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import goeswith
@@ -57,6 +59,13 @@ def test_a_pick_needs_different_products(review):
     assert (shopper[id_].shape, shopper[id_].offer()) == ("pick", "3 for 26.99")
     assert shopper.detect(["0", "1"]) == []
     assert shopper.next_steps(["0", "1"])[0].add == ("2", "3")
+
+
+def test_an_offer_with_surcharges_is_not_worded_as_the_whole_price(review, deal):
+    id_ = create(review.run, [Slot(("0", "1", "2", "3"), "Sundry", pick=3)], {})
+    now, terms = review.refreshed(), {"base": 20.0, "surcharges": {"0": 2.0}}
+    offers = [replace(now[i], price=replace(now[i].price, **terms)).offer() for i in (id_, deal)]
+    assert offers == ["3 from 20.00", "from 20.00"]
 
 
 def test_a_fixed_set_is_edited_into_a_deal_and_back(change):

@@ -57,7 +57,8 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     if not link and count:
         return f"{_subject(alike)} were bought together in {held}{doubt}."
     if not link:
-        return f"{_subject(alike)} have no clear link in the catalogue, and no order has {each}."
+        unsold = f", and no order has {each}" * bool(len(orders.orders))
+        return f"{_subject(alike)} have no clear link in the catalogue{unsold}."
     if not len(orders.orders):
         return f"{link}, judging by the catalogue alone."
     if not count:
@@ -82,6 +83,10 @@ def _link(alike: Likeness, use: Use | None) -> str:
         return f"{_subject(alike, named)} go together when {use.intent}"
     if named:
         return f"{_subject(alike)} share “{named}” in their titles"
+    # One is a part for the other: a tent and its tent pegs.
+    for noun in (mention.noun for mention in alike.mentions if mention.noun):
+        if all(f" {noun} " in f" {title.lower()} " for title in alike.titles):
+            return f"{_subject(alike)} share “{noun}” in their titles"
     return ""
 
 

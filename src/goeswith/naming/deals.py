@@ -46,6 +46,8 @@ def _candidates(slots: list[SlotWords], alike: Likeness, lead: str) -> Iterator[
 def _english(slots: list[SlotWords], lead: str) -> Iterator[str]:
     if len(slots) == 1:
         count, things = slots[0].units, slots[0].many
+        if slots[0].open and things == f"{slots[0].one} items":  # it has no plural
+            yield f"{lead} {slots[0].one}: pick any {count}".strip()
         for start in dict.fromkeys((f"{lead} {things}".strip(), things)):
             yield f"{'any ' * slots[0].open}{count} {start}"
             yield from (f"{start}: pick {count}", f"mix & match {count} {start}")

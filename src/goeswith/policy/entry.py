@@ -66,17 +66,20 @@ class Entry(Bundle):
         return f"any {f'{slot.pick} × ' * (slot.pick > 1)}{slot.label}{each}"
 
     def offer(self, currency: str = "") -> str:
-        """Its price in words: "12.95", "10% off", "3 for 9.99, 6 for 18.99"."""
+        """Its price in words: "12.95", "10% off", "3 for 9.99"; "3 from 9.99" with surcharges."""
         if not (price := self.price):
             return ""
         first = self.slots[0]
         tiers = (Tier(first.pick, price.base, price.percent), *price.tiers)
+        word = "from" if price.surcharges else "for"
         if self.shape != "pick":
-            return f"{price.percent:g}% off" if price.base is None else money(price.base, currency)
+            if price.base is None:
+                return f"{price.percent:g}% off"
+            return "from " * bool(price.surcharges) + money(price.base, currency)
         return ", ".join(
             f"{tier.percent:g}% off {tier.count * first.quantity}"
             if tier.price is None
-            else f"{tier.count * first.quantity} for {money(tier.price, currency)}"
+            else f"{tier.count * first.quantity} {word} {money(tier.price, currency)}"
             for tier in tiers
         )
 
