@@ -86,8 +86,14 @@ def test_the_list_is_in_order_of_the_money_at_stake():
     mugs, meal = model_of(
         meals, orders_of(60, MUG, MUG), orders_of(40, MUG), prices=prices
     ).discover()
-    assert (mugs.evidence.one_short, mugs.evidence.at_stake) == (40, 40 * 20 * 60 / 100)
-    assert (meal.evidence.one_short, meal.evidence.at_stake) == (50, 50 * 2 * 200 / 250)
+    assert (mugs.evidence.one_short, mugs.evidence.at_stake) == (
+        40,
+        round(40 * 20 * (60 / 100) ** 2, 2),
+    )
+    assert (meal.evidence.one_short, meal.evidence.at_stake) == (
+        50,
+        round(50 * 2 * (200 / 250) ** 2, 2),
+    )
 
 
 def test_without_prices_no_money_is_claimed(model):

@@ -23,7 +23,7 @@ class Evidence:
     revenue: float | None = None  # what those orders paid for these products
     shares: dict[str, float] = field(default_factory=dict)  # of a deal's orders, by option
     one_short: int | None = None  # orders that lacked one product of filling it
-    at_stake: float | None = None  # their worth, times the share that fill it; the list's order
+    at_stake: float | None = None  # their worth, less as fewer go on to fill it; the list's order
     by_month: dict[str, int] = field(default_factory=dict)  # "2025-03": orders, for every month
     months: tuple[str, ...] = ()  # the months in which it sells: "Nov", "Dec"
     seasonal: bool = False  # since its launch, it has had a clear off-season

@@ -89,8 +89,8 @@ def _choices(
 
 def _joined(holding: Sparse, by_order: Sparse, weights: Floats) -> tuple[Floats, Floats]:
     """Sets by slots: the orders that fill both, and their weight."""
-    weighted = holding.astype(complex)  # one product gives both sums
-    weighted.data = 1 + 1j * weights[weighted.indices]
+    weighted = holding.astype(np.complex64)  # one product gives both sums
+    weighted.data = (1 + 1j * weights).astype(np.complex64)[weighted.indices]
     sums = (weighted @ by_order).toarray()
     return sums.real, sums.imag
 

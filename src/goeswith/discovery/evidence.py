@@ -99,7 +99,7 @@ class Ledger:
             return np.array(filling(slots))
         options = np.array(options_in(slots))
         slot_of = np.arange(len(slots)).repeat([len(slot.items) for slot in slots])
-        held = self._signals.table(self._signals.by_item.data, options.tolist(), whole) > 0
+        held = self._signals.table(self._orders.baskets.data, options.tolist(), whole) > 0
         wanted, taken = np.array([slot.pick for slot in slots]), np.zeros(len(options), bool)
         while (free := ~taken & (wanted[slot_of] > 0)).any():
             best = np.where(free, held.sum(axis=1), -1).argmax()
@@ -118,7 +118,7 @@ class Ledger:
         if shape_of(slots) == "fixed" or not len(whole):
             return {}
         options = options_in(slots)
-        shares = self._signals.table(self._signals.by_item.data, options, whole).mean(axis=1)
+        shares = self._signals.table(self._orders.baskets.data, options, whole).mean(axis=1)
         ids = self._catalogue.ids.texts(np.array(options))
         return dict(zip(ids, shares.round(3).tolist(), strict=True))
 
@@ -161,7 +161,7 @@ class Ledger:
     @cached_property
     def _revenue(self) -> Floats | None:
         revenue = self._orders.revenue
-        return None if revenue is None else np.nan_to_num(self._signals.in_item_order(revenue))
+        return None if revenue is None else np.nan_to_num(revenue)
 
     @cached_property
     def _known(self) -> bool:
@@ -175,7 +175,7 @@ class Ledger:
 
 def _sets_in(units: Floats, slot: Slot[int]) -> Indices:
     """How often each order fills a slot, from options by orders. No set has one option twice."""
-    portions = np.sort(units // slot.quantity, axis=0)[::-1]
+    portions = np.sort(np.floor(units / slot.quantity), axis=0)[::-1]
     # With its best few options in every set, the rest must fill the other places.
     bounds = [portions[best:].sum(axis=0) // (slot.pick - best) for best in range(slot.pick)]
     return np.min(bounds, axis=0).astype(int)

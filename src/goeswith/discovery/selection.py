@@ -47,7 +47,8 @@ def select(
 
     def estimates(candidate: Candidate) -> Iterator[float]:
         """Its worth, ever more exactly and slowly; 0 if it is ruled out."""
-        yield candidate.promise * appeal(candidate) * shortlist.admits(candidate.slots)
+        yield (worth := candidate.promise * appeal(candidate))
+        yield worth * shortlist.admits(candidate.slots)
         yield _reach(coverage.gain(covering(candidate.slots)), candidate) * appeal(candidate)
         if (one := appraise(candidate)) and shortlist.admits(one.slots):
             gain = coverage.gain(covering(one.slots))

@@ -10,15 +10,15 @@ class Settings:
     `benchmarks/list_ablation.py` measures what each one brings.
     """
 
-    # For each product beyond two: a set beats its subset when it keeps 56% of its orders.
-    size_gain: float = 1.8
+    # For each product beyond two: a set beats its subset when it keeps 63% of its orders.
+    size_gain: float = 1.6
     pick_gain: float = 1.5
     # A fixed set is simpler to sell, so a deal must reach more.
     deal: float = 0.9
     # For each slot, to the power of the chance that two of its sales are of different types.
     mixed_slot: float = 0.5
     # The best of many rare bundles is overrated, so one with this many customers counts for half.
-    shrinkage: float = 25
+    shrinkage: float = 50
     # The power of its weakest slot's trend, which is taken to go on.
     trend_power: float = 2
     # Owners can see for themselves what is of one sort. So a fixed collection counts for less,

@@ -1,6 +1,6 @@
 """What may go on a list beside the bundles that are already on it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -17,7 +17,8 @@ class Shortlist:
 
     def __init__(self, kept: Iterable[Slots], rejected: Iterable[Slots]) -> None:
         self.uses: Counter[int] = Counter()
-        self._listed_with: defaultdict[int, list[tuple[Slot[int], ...]]] = defaultdict(list)
+        self._listed_with: dict[int, set[int]] = {}
+        self._listed: list[tuple[Slot[int], ...]] = []
         self._rejected = list(map(as_slots, rejected))
         for bundle in kept:
             self.add(bundle)
@@ -26,23 +27,27 @@ class Shortlist:
         slots = as_slots(bundle)
         self.uses.update(options_in(slots))
         for item in options_in(slots):
-            self._listed_with[item].append(slots)
+            self._listed_with.setdefault(item, set()).add(len(self._listed))
+        self._listed.append(slots)
 
     def has(self, bundle: Slots) -> bool:
         """Whether this very bundle is listed or rejected, but for some of its options."""
         slots = as_slots(bundle)
-        others = [*self._listed_with.get(slots[0].items[0], ()), *self._rejected]
+        others = [*self._near(slots), *self._rejected]
         return any(_shared(slots, other) == size_of(slots) == size_of(other) for other in others)
 
     def admits(self, bundle: Slots) -> bool:
         slots = as_slots(bundle)
-        listed = self._listed_with.keys() & options_in(slots)
-        near = {id(other): other for item in listed for other in self._listed_with[item]}
         return (
             all(any(self.uses[i] < BUNDLES_PER_PRODUCT for i in slot.items) for slot in slots)
-            and not any(_repeats(slots, other) for other in near.values())
+            and not any(_repeats(slots, other) for other in self._near(slots))
             and not any(resembles(slots, rejected) for rejected in self._rejected)
         )
+
+    def _near(self, slots: Sequence[Slot[int]]) -> list[tuple[Slot[int], ...]]:
+        """The listed bundles that share a product with these slots."""
+        places = filter(None, map(self._listed_with.get, options_in(slots)))
+        return [self._listed[place] for place in set[int]().union(*places)]
 
 
 def resembles(bundle: Slots, other: Slots) -> bool:

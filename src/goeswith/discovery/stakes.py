@@ -21,9 +21,10 @@ class Stakes:
         self._signals, self._catalogue = signals, catalogue
 
     def of(self, slots: Sequence[Slot[int]]) -> Stake:
-        """What the missing products are worth, times the share of near orders that go all the way.
+        """What the missing products are worth, discounted by how few go all the way.
 
-        Without that share, any pair with a best-seller would lead the list.
+        Undiscounted, any pair with a best-seller would lead the list. The share that do go on is
+        squared, since those who stopped short are the less willing.
         """
         if size_of(slots) < 2:
             return Stake(0, 0, False)
@@ -31,7 +32,8 @@ class Stakes:
         short = [len(near) - whole for near in self._signals.slots.all_but_one(slots)]
         missing = sum(n * self.spend_on(slot) for n, slot in zip(short, slots, strict=True))
         priced = all((self._spend[list(slot.items)] > 0).any() for slot in slots)
-        return Stake(sum(short), missing * whole / max(whole + sum(short), 1), priced)
+        going_on = whole / max(whole + sum(short), 1)
+        return Stake(sum(short), missing * going_on**2, priced)
 
     def spend_on(self, slot: Slot[int]) -> float:
         """What an order usually spends on one of these options; the shop's usual, if unknown."""

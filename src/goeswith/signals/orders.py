@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse, row_of
+from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse
 from goeswith.signals.cooccurrence import Cooccurrence
 from goeswith.signals.slot_orders import SlotOrders
 
@@ -72,26 +72,21 @@ class OrderSignals:
 
     @cached_property
     def units(self) -> Floats:
-        """Each line's units, in step with `by_item`. Part of a unit, as by weight, is one."""
+        """Each line's units. Part of a unit, as by weight, is one."""
         quantities = self.orders.quantities
-        if quantities is None:
-            return self.by_item.data
-        return np.fmax(self.in_item_order(quantities), 1)
-
-    def in_item_order(self, values: Floats) -> Floats:
-        """A figure for each line of the baskets, put in step with `by_item`."""
-        baskets = self.orders.baskets
-        return (
-            sparse.csr_array((values, baskets.indices, baskets.indptr), baskets.shape).tocsc().data
-        )
+        return self.orders.baskets.data if quantities is None else np.fmax(quantities, 1)
 
     def table(self, values: Floats, items: Sequence[int], orders: Indices) -> Floats:
-        """Products by ascending orders, from figures in step with `by_item`; 0 for no line."""
-        table = np.zeros((len(items), len(orders)))
-        for row, item in enumerate(items):
-            if len(held := row_of(self.by_item, item)):
-                places = held.searchsorted(orders).clip(max=len(held) - 1)
-                table[row] = values[self.by_item.indptr[item] + places] * (held[places] == orders)
+        """Products by orders, from a figure for each line of the baskets; 0 for no line."""
+        baskets, lines = self.orders.baskets, self.orders.lines_of(orders)
+        row_of = np.full(baskets.shape[1], -1, np.int32)
+        row_of[list(items)] = np.arange(len(items))
+        rows, sizes = (
+            row_of[baskets.indices[lines]],
+            baskets.indptr[orders + 1] - baskets.indptr[orders],
+        )
+        table, ours = np.zeros((len(items), len(orders))), rows >= 0
+        table[rows[ours], np.arange(len(orders)).repeat(sizes)[ours]] = values[lines[ours]]
         return table
 
     def together(self, items: Indices) -> Floats:
