@@ -178,3 +178,11 @@ def test_one_regular_among_the_guests_backs_no_bundle():
     assert not any("mug0" in bundle.items for bundle in model_of(habit).discover())
     strangers = [["mug0", "rice0", *items] for items in noise(16, 40)]
     assert [set(bundle.items) for bundle in model_of(strangers).discover()] == [{"mug0", "rice0"}]
+
+
+@pytest.mark.parametrize(("known", "size"), [(False, 2), (True, 3)])
+def test_a_rare_trio_of_unrelated_things_needs_known_customers(known, size):
+    baskets = noise(3000, 40) + [["40", "41", "42"]] * 12
+    customers = [f"c{n}" for n in range(len(baskets))] if known else None
+    bundles = Bundler().fit(make_shop(untitled(43), baskets, customers)).discover()
+    assert max(len(bundle.items) for bundle in bundles) == size

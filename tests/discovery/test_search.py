@@ -117,7 +117,7 @@ def test_rules_ban_feature_and_bound_bundles():
     prices = np.array([1.0] * 60 + [20, 10, 10, 2, 2, 2])
     categories = [""] * 60 + ["Home > Tea"] * 3 + ["Home > Bags"] * 3
     shop = shop_with((TEA, 40), (BAGS, 30), prices=prices, categories=categories)
-    assert found(shop, rules=Rules(ban_products=["pot"])) == [set(BAGS), {"jug", "bowl"}]
+    assert found(shop, rules=Rules(ban_products=["pot"])) == [{"jug", "bowl"}, set(BAGS)]
     assert found(shop, rules=Rules(ban_categories=["tea"])) == [set(BAGS)]
     assert found(shop, top=1) == [set(TEA)]
     assert found(shop, top=1, rules=Rules(feature_categories=["home>bags"])) == [set(BAGS)]

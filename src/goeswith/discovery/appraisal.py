@@ -1,6 +1,6 @@
 """Whether a candidate may go on the list, and what each of its orders is worth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +17,8 @@ from goeswith.signals.types import ProductTypes
 
 # A product's trend is drawn towards flat as if it had this many more orders.
 TREND_PRIOR = 3
+# Three or more products of guests' orders, as rare and as unrelated as this, may be one's habit.
+RARE, UNRELATED = 0.005, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,9 @@ class Appraiser:
         if not (slots := narrowed(candidate.slots, self._counted)):
             return None
         support = Support(slots, self._counted)
-        if not support.backs_all(max(self._level, candidate.level)):
+        if not support.backs_all(max(self._level, candidate.level)) or self._is_habit(
+            slots, support
+        ):
             return None
         scale = (
             self.appeal(replace(candidate, slots=slots))
@@ -79,6 +83,15 @@ class Appraiser:
         )
         scale *= support.customers / (support.customers + self._settings.shrinkage)
         return Appraisal(slots, scale, support.orders, bool(support.lifts.min() < MIN_LIFT))
+
+    def _is_habit(self, slots: Sequence[Slot[int]], support: Support) -> bool:
+        guests = self._counted.guests
+        return (
+            len(slots) > 2
+            and len(support.orders) < RARE * len(guests)
+            and bool(guests[support.orders].all())
+            and self._coherence(np.array(filling(slots))) < UNRELATED
+        )
 
     def _mixture(self, slot: Slot[int]) -> float:
         """From 0 for one type to 1 for many: the chance that two of its sales differ in type."""
