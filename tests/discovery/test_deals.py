@@ -164,8 +164,10 @@ def test_an_incumbent_deal_stays_with_todays_options():
 
 def test_a_rejected_deal_bars_its_sets_but_a_rejected_set_leaves_the_deal():
     deal, pick = [Slot((1, 2, 3)), Slot((4, 5, 6))], [Slot((1, 2, 3, 4, 5), pick=3)]
-    assert resembles([1, 4], deal) and not resembles(deal, [1, 4])
-    assert resembles([1, 2], pick) and not resembles(pick, [1, 2, 3])
+    assert resembles([1, 4], deal)
+    assert not resembles(deal, [1, 4])
+    assert resembles([1, 2], pick)
+    assert not resembles(pick, [1, 2, 3])
     assert not resembles([1, 2], deal)
 
 
