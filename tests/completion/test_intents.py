@@ -56,6 +56,7 @@ def takeaway(minilm):
         ("seafood", {"prawn"}),
         ("curry, no lamb", {"prawn", "chickpea", "paneer"}),
         ("car repair", set()),
+        ("pork", set()),
     ],
 )
 def test_only_what_fits_is_offered_and_only_the_shop_can_claim_a_diet(takeaway, intent, fitting):
@@ -84,6 +85,13 @@ def test_a_use_brings_what_serves_it_and_no_padding(minilm):
     shop = Asker(make_shop(HOME), minilm)
     assert set(shop.grow(size=6, intent="afternoon tea")) == {"pot", "jug", "tea"}
     assert set(shop.grow(size=6, intent="italian dinner for two")) == {"spaghetti", "sauce"}
+
+
+def test_words_that_titles_hold_are_no_list(minilm):
+    titles = HOME | {"cases": "Baking Cases", "pin": "Rolling Pin", "ball": "Children's Football"}
+    assert "ball" not in Asker(make_shop(titles), minilm).grow(
+        size=4, intent="baking with children"
+    )
 
 
 @pytest.mark.parametrize("size", [2, 6])

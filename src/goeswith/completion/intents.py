@@ -19,6 +19,7 @@ _BETWEEN_PARTS = re.compile(r",|\b(?:and|with|plus)\b")
 _FILLERS = JOINERS | word_set("some one two three four something anything thing i me need want")
 # Cosines. A use or a label must be near the words; a product must also stand out in its shop.
 _NEAR_USE, _CLEAR_MEANING, _NEAR_PRODUCT, _ABOVE_MEDIAN, _BELOW_BEST = 0.42, 0.6, 0.3, 0.17, 0.07
+_LITERAL = 0.8  # the strength of having the words, below that of being the thing
 _MOST_PARSED = 400
 
 
@@ -49,6 +50,8 @@ class Intents:
         named = [list(self._named(phrase, intent)) for phrase in phrases]
         all_things = all(n or p[-1] in nouns() for n, p in zip(named, phrases, strict=True))
         is_list = len(phrases) > 1 and (sum(map(bool, named)) > 1 or (all_things and any(named)))
+        # "baking with children" is two words of titles, but names no thing.
+        is_list &= any(match.strength > _LITERAL for part in named for match in part)
         if is_list and not any(f" {rest} " in self._texts[i] for i in self._holding(words)):
             matches = [match for part in named for match in part]
         elif words:
@@ -79,14 +82,14 @@ class Intents:
         if exact := list(self._thing(" ".join(words), intent)):
             yield from exact
             return
-        yield Match(literal := self._holding(words), 0.8, _fits(intent))
+        yield Match(literal := self._holding(words), _LITERAL, _fits(intent))
         yield from self._labelled(intent)
         # Words that end in a thing mean it, unless they clearly mean a use: "afternoon tea".
         named = list(self._named(words, intent))
         by_use = self._by_use(intent, closeness, _CLEAR_MEANING if named else _NEAR_USE)
         if found := [match for match in by_use if allowed[match.items].any()] or named:
             yield from found
-        elif not len(literal):
+        elif not len(literal) and "".join(words) not in nouns():  # a near thing is another thing
             yield Match(self._nearest(words, np.where(allowed, closeness, 0)), 0.6, _fits(intent))
 
     def _nearest(self, words: list[str], closeness: Floats) -> Indices:
@@ -110,7 +113,7 @@ class Intents:
                 yield from narrowed or things
                 return
         if len(literal):
-            yield Match(literal, 0.8, _fits(phrase))
+            yield Match(literal, _LITERAL, _fits(phrase))
 
     def _thing(self, name: str, intent: str) -> Iterator[Match]:
         """The products of a type; or those that the noun list knows by this name."""

@@ -37,9 +37,13 @@ def row_of(matrix: Sparse, row: int) -> Indices:
 
 def top_k(scores: Floats, k: int) -> Indices:
     """Positions of the k highest finite scores, best first; a tie goes to the earlier position."""
-    (kept,) = np.isfinite(scores).nonzero()
-    values = scores if len(kept) == len(scores) else scores.take(kept)
+    usable = np.isfinite(scores)
+    if 0 < k < len(scores) // 256:
+        # A sample's k-th score is a floor for the whole's, and far quicker to find among ties.
+        usable &= scores >= np.sort(np.where(usable[::16], scores[::16], -np.inf))[-k]
+    (kept,) = usable.nonzero()
     if 0 < k < len(kept):
+        values = scores.take(kept)
         kept = kept[values >= np.partition(values, -k)[-k]]
     return kept.take((-scores.take(kept)).argsort(kind="stable")[:k])
 
