@@ -67,6 +67,12 @@ def test_one_pair_does_not_make_a_deal_of_its_types():
     assert (bundle.shape, bundle.items) == ("fixed", ("curry1", "rice2"))
 
 
+def test_a_set_of_one_type_that_most_buy_whole_is_no_pick():
+    trio = sorted(MUG)[:3]
+    [bundle] = model_of([trio] * 70, orders_of(50, trio, trio)).discover()
+    assert (bundle.shape, list(bundle.items)) == ("fixed", trio)
+
+
 def test_an_option_that_does_not_belong_or_costs_far_more_is_left_out():
     prices = np.array([30.0 if item == "curry0" else 8 for item in TITLES])
     alone = [["rice5", basket[0]] for basket in noise(60, 40)]

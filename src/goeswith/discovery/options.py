@@ -21,6 +21,8 @@ BELONGING = 0.55
 FULL_SLOT = 0.6
 # Options are no real choice when the best-sellers that fill the slot have this share of its sales.
 ONE_CHOICE = 0.95
+# A pick is really a fixed set when over this share of its orders take the same larger set.
+TAKING_ALL = 0.5
 # A slot has as many units as this share of its orders take at least, for one of the other slots'.
 TAKING_SEVERAL, MOST_UNITS, FEWEST_ORDERS = 0.7, 12, 10
 
@@ -56,8 +58,11 @@ def narrowed(slots: Sequence[Slot[int]], counted: Cooccurrence) -> tuple[Slot[in
         belongs = seen + np.sqrt(seen + 1) >= BELONGING * due
         items = tuple(np.array(slot.items)[belongs].tolist())
         usual = seen[belongs][: slot.pick].sum() >= ONE_CHOICE * seen[belongs].sum() > 0
-        if len(items) == slot.pick or (usual and len(items) > slot.pick):
-            kept += [Slot((item,)) for item in items[: slot.pick]]
+        core = np.array(slot.items)[seen > TAKING_ALL * filled.sum()]
+        if 1 < slot.pick < len(core) and len(counted.holding(core)) > TAKING_ALL * filled.sum():
+            kept += as_slots(core)
+        elif len(items) == slot.pick or (usual and len(items) > slot.pick):
+            kept += as_slots(items[: slot.pick])
         elif len(items) > slot.pick and sales[belongs].sum() >= FULL_SLOT * sales.sum():
             kept.append(replace(slot, items=items))
         else:
