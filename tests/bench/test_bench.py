@@ -88,7 +88,7 @@ def test_goeswith_scores_what_a_user_of_the_default_bundler_gets(tmp_path):
 
 @pytest.mark.parametrize(
     ("task", "metric"),
-    zip(TASKS, ("pair_precision", "hr@5", "recall@5", "grounded", "grounded"), strict=True),
+    [*zip(TASKS, ("pair_precision", "hr@5", "recall@5", "grounded", "grounded"), strict=True)],
 )
 def test_every_task_runs_on_a_shops_own_export(export, task, metric):
     result = bench.run(task, export)

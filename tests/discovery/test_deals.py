@@ -194,3 +194,10 @@ def test_a_rare_trio_of_unrelated_things_needs_known_customers(known, size):
     customers = [f"c{n}" for n in range(len(baskets))] if known else None
     bundles = Bundler().fit(make_shop(untitled(43), baskets, customers)).discover()
     assert max(len(bundle.items) for bundle in bundles) == size
+
+
+def test_a_recipe_that_cannot_be_filled_is_reported(model):
+    model.discover(1, {"recipes": ["Curry + Rice + Naan"], "max_size": 2})
+    assert model.listing.proposals.note.startswith("The recipe “Curry + Rice + Naan” can't be")
+    model.discover(1, {"recipes": ["Curry + Rice + Naan"]})
+    assert model.listing.proposals.note == ""

@@ -30,7 +30,7 @@ OTHERS = 40
 
 def corner_shop(times=(40, 40, 40, 40), without=(), titles=None, early=(), **given):
     """Each set is bought so many times. Sets in `early` stop selling together half way."""
-    titles = {str(n): f"Sundry {n}" for n in range(OTHERS)} | TITLES | (titles or {})
+    titles = dict.fromkeys(map(str, range(OTHERS)), "") | TITLES | (titles or {})
     titles = {item: title for item, title in titles.items() if item not in without}
     planted = [list(items) for items, count in zip(SETS, times, strict=True) for _ in range(count)]
     alone = [[item] for item in TITLES for _ in range(6)]

@@ -46,12 +46,15 @@ def test_from_upload_to_approval_to_export_on_a_phone(start, visit, tmp_path):
     assert fits()
     button(page, "Find bundles").click()
 
-    first, second = page.locator(".bundle").nth(0), page.locator(".bundle").nth(1)
+    tea_set = page.locator(".bundle", has_text="Willow Stoneware Teapot").first
+    first = page.locator(f"#{tea_set.get_attribute('id')}")
+    second = page.locator(".bundle", has_text="Dog Collar").first
     expect(first).to_be_visible()
-    size, price = first.locator("li").count(), first.locator(".offer b").inner_text()
+    price = first.locator(".offer b").inner_text()
     button(first, "Edit").click()
     editor = page.locator("dialog")
     editor.get_by_label("Name", exact=True).fill("Our <b>Own</b> Set")
+    size = editor.locator("[data-remove]").count()
     button(editor, "Add").click()
     expect(editor.locator("[data-remove]")).to_have_count(size + 1)
     expect(editor.locator(".offer b")).not_to_have_text(price)
@@ -199,8 +202,8 @@ def test_products_are_moved_and_types_renamed_on_their_page(live, start, visit):
 
 
 def test_unclear_columns_are_asked_about_and_the_answer_is_remembered(start, visit, tmp_path):
-    rows = (f"{n % 60};{n // 2};{n % 9}-{n % 2};{n % 7}\n" for n in range(400))
-    (tmp_path / "till.csv").write_text("Aa;Bb;Cc;Dd\n" + "".join(sorted(rows)))
+    rows = (f"{n % 60};{n % 200};{n % 9}-{n % 2};{n % 7}\n" for n in range(400))
+    (tmp_path / "till.csv").write_text("Aa;Bb;Cc;Dd\n" + "".join(rows))
     _, client = start()
     page = visit(client.base_url)
     page.set_input_files("[name=orders]", tmp_path / "till.csv")

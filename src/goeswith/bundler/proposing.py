@@ -28,7 +28,7 @@ class Proposer:
         """The owner's own bundles, and up to `top` more that orders back."""
         tasks, policy, entries = self.tasks, self.policy, self.listing.entries()
         sets = discovery.search(
-            self.scope(),
+            scope := self.scope(),
             tasks.signals.types,
             tasks.explainer.coherence,
             self._shortlist(),
@@ -42,10 +42,12 @@ class Proposer:
         for at, bundle in enumerate(found):
             found[at] = replace(bundle, id=free_id(bundle.id, taken))
             taken.add(found[at].id)
+        notes = discovery.why_no_recipe(scope, tasks.signals.types)
+        notes.insert(0, discovery.why_short(tasks.signals, len(own) + len(found), top))
         return replace(
             self.listing.proposals,
             bundles=[*own, *map(policy.entry, found)],
-            note=discovery.why_short(tasks.signals, len(own) + len(found), top),
+            note=" ".join(notes).strip(),
             backtest=None,
             revision=policy.decisions.revision,
         )

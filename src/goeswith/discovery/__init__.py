@@ -5,7 +5,7 @@ from goeswith.discovery.ideas import find_ideas, why_no_ideas
 from goeswith.discovery.kinds import kind_of_items
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.scope import Scope, on_sale
-from goeswith.discovery.search import search, why_short
+from goeswith.discovery.search import search, why_no_recipe, why_short
 from goeswith.discovery.shortlist import Shortlist, resembles
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "resembles",
     "search",
     "why_no_ideas",
+    "why_no_recipe",
     "why_short",
 ]

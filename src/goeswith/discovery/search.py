@@ -91,6 +91,15 @@ def _label(slot: Slot[int], scope: Scope, types: ProductTypes) -> str:
     return f"{as_heading(theme)} {label}" if shared and theme not in label.casefold() else label
 
 
+def why_no_recipe(scope: Scope, types: ProductTypes) -> list[str]:
+    """A sentence for each of the owner's recipes that can't be listed."""
+    return [
+        f"The recipe “{' + '.join(names)}” can't be filled from what is on sale, within the rules."
+        for names in scope.rules.recipes
+        if not ((slots := from_recipe(names, scope, types)) and scope.fits(slots))
+    ]
+
+
 def why_short(signals: Signals, found: int, top: int) -> str:
     """One sentence on why a list has fewer bundles than were asked for; empty if it hasn't."""
     sizes = signals.shop.orders.sizes

@@ -18,7 +18,7 @@ LONGEST_WAIT_SECONDS = 60.0
 _THINKING = re.compile(r"^.*</think>|<think>.*", re.DOTALL)
 _REASONING = ("reasoning", "reasoning_content")
 _PATH = "/chat/completions"
-_REFUSALS = (httpx2.codes.BAD_REQUEST, httpx2.codes.UNPROCESSABLE_ENTITY)
+_REFUSALS = (400, 422)
 _BUSY = (httpx2.codes.TOO_MANY_REQUESTS, httpx2.codes.SERVICE_UNAVAILABLE)
 
 
