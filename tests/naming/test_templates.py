@@ -10,6 +10,7 @@ from goeswith.bundler.describing import describe_all
 from goeswith.bundler.tasks import Tasks
 from goeswith.explanation import IntentExplainer
 from goeswith.naming import TemplateNamer
+from goeswith.text.mentions import Mention, Product
 from tests.naming.contract import NamerContract, signals_of
 
 
@@ -138,3 +139,8 @@ def test_bundles_that_look_alike_get_different_names_and_no_numbering():
     names = [bundle.name for bundle in describe_all(pairs, Tasks(model.signals, 0), model.namer)]
     assert len(set(names)) == 7
     assert all(re.fullmatch("Soft Drink [A-Z][a-z]+", name) for name in names)
+
+
+def test_a_type_that_is_an_activity_does_not_replace_a_products_noun():
+    flour = Product("Stoneground Bread Flour 1.5 kg", "Baking", "Baking", stated=True)
+    assert Mention(flour).noun == "flour"

@@ -143,6 +143,8 @@ class Mention:
             return not (title.vague or (flavoured and " " not in title.noun))
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
+        # An activity, such as "Baking", says nothing against a title's noun.
+        as_typed |= product.type.lower().endswith("ing") and not parse_title(product.type).family
         if title.sure:
             return as_typed or title.vague or product.stated or not parse_title(product.type).sure
         if title.edible:
