@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from goeswith.data.arrays import Floats, Indices, Sparse, Times, incidence
+from goeswith.data.arrays import Floats, Indices, Sparse, Times, gathered, incidence
 from goeswith.data.ids import GUEST
 
 
@@ -43,9 +43,7 @@ class Orders:
 
     def lines_of(self, rows: Indices) -> Indices:
         """Where these orders' lines are, in `baskets.indices`, `revenue` and `quantities`."""
-        starts = self.baskets.indptr[rows]
-        sizes = self.baskets.indptr[rows + 1] - starts
-        return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+        return gathered(self.baskets, rows)[0]
 
     def take(self, rows: Indices) -> "Orders":
         """These orders alone, over the same products and customers."""

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from goeswith.data import Indices, Slot, Sparse
 from goeswith.signals.cooccurrence import Cooccurrence
-from goeswith.signals.slot_orders import SlotOrders
+from goeswith.signals.order_index import OrderIndex
 
 MOST_ORDERS = 30_000
 # A busy shop's orders are thinned out, so that they reach back to this weight.
@@ -30,12 +30,12 @@ class Coverage:
         baskets = counted.baskets[rows]
         self.weights = counted.weights[rows].astype(float) * step
         self.baskets = baskets, _shuffled(baskets, counted.strata[rows])
-        self._slots = [SlotOrders(sparse.csr_array(each.T)) for each in self.baskets]
+        self._indexes = list(map(OrderIndex, self.baskets))
         self._uncovered = np.tile(self.weights, (2, 1))
 
     def orders(self, slots: Sequence[Slot[int]]) -> list[Indices]:
         """The real orders that fill the slots, and the shuffled ones."""
-        return [each.holding(slots) for each in self._slots]
+        return [each.holding(slots) for each in self._indexes]
 
     def gain(self, orders: Sequence[Indices]) -> float:
         real, by_chance = orders

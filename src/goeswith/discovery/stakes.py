@@ -29,7 +29,7 @@ class Stakes:
         if size_of(slots) < 2:
             return Stake(0, 0, False)
         whole = len(self._signals.holding(slots))
-        short = [len(near) - whole for near in self._signals.slots.all_but_one(slots)]
+        short = [len(near) - whole for near in self._signals.all_but_one(slots)]
         missing = sum(n * self.spend_on(slot) for n, slot in zip(short, slots, strict=True))
         priced = all((self._spend[list(slot.items)] > 0).any() for slot in slots)
         going_on = whole / max(whole + sum(short), 1)

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
 from goeswith.data import (
     GUEST,
@@ -18,13 +17,12 @@ from goeswith.data import (
     Orders,
     Slot,
     Slots,
-    Sparse,
     as_slots,
     row_of,
     size_of,
 )
+from goeswith.signals.order_index import OrderIndex
 from goeswith.signals.repeats import repeated_later
-from goeswith.signals.slot_orders import SlotOrders
 from goeswith.signals.strata import stratify
 
 # Larger orders are stock-taking, unless a tenth of the shop's are; none above the second counts.
@@ -64,7 +62,7 @@ class Neighbours(NamedTuple):
     expected: Floats
 
 
-class Cooccurrence:
+class Cooccurrence(OrderIndex):
     """Counts over the orders that show a choice: not the large ones, and repeated ones once.
 
     Here an order's number is its place in `rows`, which has its number among all orders.
@@ -74,7 +72,7 @@ class Cooccurrence:
         usual = np.percentile(orders.sizes, 90) if len(orders) else 0
         self.large_order = int(np.clip(usual, LARGE_ORDER, LARGEST_ORDER))
         self.rows = np.flatnonzero((orders.sizes <= self.large_order) & ~repeated_later(orders))
-        self.baskets: Sparse = orders.baskets[self.rows]
+        super().__init__(orders.baskets[self.rows])
         self.sizes = np.diff(self.baskets.indptr)
         self.half_life = max(HALF_LIFE_DAYS, ages[self.rows[-HALF_LIFE_ORDERS:]].max(initial=0))
         self.recency = 0.5 ** (ages[self.rows] / self.half_life)
@@ -87,20 +85,6 @@ class Cooccurrence:
         times, places = orders.times, orders.places
         self._times = None if times is None else times[self.rows]
         self._places = None if places is None else places[self.rows]
-
-    @cached_property
-    def by_item(self) -> Sparse:
-        """Products by orders."""
-        return sparse.csr_array(self.baskets.T)
-
-    @cached_property
-    def slots(self) -> SlotOrders:
-        return SlotOrders(self.by_item)
-
-    @cached_property
-    def counts(self) -> Indices:
-        """The number of orders that hold each product."""
-        return np.diff(self.by_item.indptr)
 
     @cached_property
     def recent_counts(self) -> Floats:
@@ -194,10 +178,6 @@ class Cooccurrence:
         most = np.minimum.outer(self.counts[rows], self.counts[columns])
         return np.minimum(chance, most, dtype=np.float32)
 
-    def holding(self, slots: Slots) -> Indices:
-        """The orders that fill every slot, oldest first."""
-        return self.slots.holding(slots)
-
     def shares(self, items: Indices, orders: Indices) -> Floats:
         """Products' shares of the lines in these orders' strata. The two arrays are broadcast."""
         return self._shares[self._table_rows[items], self.strata[orders]]
@@ -212,7 +192,7 @@ class Cooccurrence:
         draws, taken = self.sizes[orders], np.zeros(self._shares.shape[1], np.float32)
         for other in given:
             taken += self._shares_of(other).sum(axis=0)
-            draws -= self.slots.lines_in(other, orders)
+            draws -= self.lines_in(other, orders)
         shares, strata = self._shares_of(slot), self.strata[orders]
         share = shares.sum(axis=0)
         width = share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
@@ -228,7 +208,7 @@ class Cooccurrence:
         """
         each = as_slots(slots)
         chance, possible = np.zeros((2, len(each)))
-        for at, rest in enumerate(self.slots.all_but_one(each)):
+        for at, rest in enumerate(self.all_but_one(each)):
             later, others = rest[rest.searchsorted(start) :], [*each[:at], *each[at + 1 :]]
             chance[at] = self.chance_of_joining(each[at], others, later).sum()
             possible[at] = len(later)

@@ -6,32 +6,20 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Slots, Sparse
+from goeswith.data import GUEST, Floats, Indices, Mask, Orders, Sparse
+from goeswith.data.arrays import gathered
 from goeswith.signals.cooccurrence import Cooccurrence
-from goeswith.signals.slot_orders import SlotOrders
+from goeswith.signals.order_index import OrderIndex
 
 # A product is taken to be gone when its usual pace would have sold this many since its last sale.
 MISSED_SALES = 8
 QUIET_DAYS = 30
 
 
-class OrderSignals:
+class OrderSignals(OrderIndex):
     def __init__(self, orders: Orders) -> None:
+        super().__init__(orders.baskets)
         self.orders = orders
-
-    @cached_property
-    def by_item(self) -> Sparse:
-        """Products by orders: each row lists the orders that hold the product, oldest first."""
-        return sparse.csr_array(self.orders.baskets.T)
-
-    @cached_property
-    def slots(self) -> SlotOrders:
-        return SlotOrders(self.by_item)
-
-    @cached_property
-    def counts(self) -> Indices:
-        """The number of orders that hold each product."""
-        return np.diff(self.by_item.indptr)
 
     @cached_property
     def ages(self) -> Floats:
@@ -66,10 +54,6 @@ class OrderSignals:
         shape = (customers.max(initial=GUEST) + 1, len(customers))
         return sparse.csr_array((np.ones(len(known), np.float32), (customers[known], known)), shape)
 
-    def holding(self, slots: Slots) -> Indices:
-        """The orders that fill every slot, or hold every product of a plain set, oldest first."""
-        return self.slots.holding(slots)
-
     @cached_property
     def units(self) -> Floats:
         """Each line's units. Part of a unit, as by weight, is one."""
@@ -78,13 +62,10 @@ class OrderSignals:
 
     def table(self, values: Floats, items: Sequence[int], orders: Indices) -> Floats:
         """Products by orders, from a figure for each line of the baskets; 0 for no line."""
-        baskets, lines = self.orders.baskets, self.orders.lines_of(orders)
-        row_of = np.full(baskets.shape[1], -1, np.int32)
+        lines, sizes = gathered(self.baskets, orders)
+        row_of = np.full(self.baskets.shape[1], -1, np.int32)
         row_of[list(items)] = np.arange(len(items))
-        rows, sizes = (
-            row_of[baskets.indices[lines]],
-            baskets.indptr[orders + 1] - baskets.indptr[orders],
-        )
+        rows = row_of[self.baskets.indices[lines]]
         table, ours = np.zeros((len(items), len(orders))), rows >= 0
         table[rows[ours], np.arange(len(orders)).repeat(sizes)[ours]] = values[lines[ours]]
         return table

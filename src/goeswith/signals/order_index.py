@@ -1,20 +1,32 @@
-"""Which orders fill a slot."""
+"""Which orders hold a product, or fill a slot."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from goeswith.data import Indices, Slot, Slots, Sparse, as_slots, row_of
 
 SLOTS_KEPT = 512
 
 
-class SlotOrders:
-    """Over a matrix of products by orders. Orders come in ascending order."""
+class OrderIndex:
+    """Over a matrix of orders by products. Orders come in ascending order."""
 
-    def __init__(self, by_item: Sparse) -> None:
-        self._by_item = by_item
+    def __init__(self, baskets: Sparse) -> None:
+        self.baskets = baskets
         self._counted: dict[tuple[int, ...], tuple[Indices, Indices]] = {}
+
+    @cached_property
+    def by_item(self) -> Sparse:
+        """Products by orders: each row lists the orders that hold the product."""
+        return sparse.csr_array(self.baskets.T)
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The number of orders that hold each product."""
+        return np.diff(self.by_item.indptr)
 
     def holding(self, slots: Slots) -> Indices:
         """The orders that fill every slot, or hold every product of a plain set."""
@@ -35,7 +47,7 @@ class SlotOrders:
 
     def _with(self, slot: Slot[int], fewest: int) -> Indices:
         if len(slot.items) == fewest == 1:
-            return row_of(self._by_item, slot.items[0])
+            return row_of(self.by_item, slot.items[0])
         having, lines = self._count(slot.items)
         return having if fewest == 1 else having[lines >= fewest]
 
@@ -43,7 +55,7 @@ class SlotOrders:
         if not (counted := self._counted.get(items)):
             if len(self._counted) >= SLOTS_KEPT:
                 self._counted.clear()
-            orders = self._by_item[np.array(items, int)].indices
+            orders = self.by_item[np.array(items, int)].indices
             counted = self._counted[items] = np.unique(orders, return_counts=True)
         return counted
 
