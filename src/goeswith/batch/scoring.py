@@ -8,7 +8,7 @@ import numpy as np
 from goeswith.batch.table import Rows, Table
 from goeswith.bundler import arguments
 from goeswith.completion import Suggester, Suggestion
-from goeswith.data import Indices, InputError, options_in
+from goeswith.data import Indices, InputError, Mask, options_in
 from goeswith.ranking import Recommendation, Recommender
 from goeswith.review import Review
 from goeswith.workers import in_runs, map_parts
@@ -21,10 +21,11 @@ _Offer = tuple[str, float, str, str]
 _Offers = list[list[_Offer]]
 
 
-def for_products(review: Review, k: int = 10) -> Table:
-    """Up to k suggestions for each product on sale."""
+def for_products(review: Review, k: int = 10, only: Mask | None = None) -> Table:
+    """Up to k suggestions for each product on sale, or for `only` some of those."""
     model, k = review.model, arguments.count("k", k)
     catalogue, on_sale = model.shop.catalogue, np.flatnonzero(model.policy.on_sale)
+    asked = on_sale if only is None else on_sale[only[on_sale]]
     barred = {
         item: model.policy.barred([item]) for s in model.policy.settled for item in options_in(s)
     }
@@ -37,7 +38,7 @@ def for_products(review: Review, k: int = 10) -> Table:
         return [offer for offer in offered if offer[0] not in barred.get(item, ())][:k]
 
     def rows() -> Iterator[Rows]:
-        parts = list(in_runs(on_sale.tolist(), PRODUCTS_A_PART))
+        parts = list(in_runs(asked.tolist(), PRODUCTS_A_PART))
         scored = map_parts(_suggest, parts, model.completer, k + spare, on_sale)
         for part, offers in zip(parts, scored, strict=True):
             yield [

@@ -10,7 +10,7 @@ from goeswith.data import Indices, Mask
 from goeswith.discovery.significance import RETEST_LEVEL, beyond_chance, once_per_customer
 from goeswith.policy import Entry
 from goeswith.review import Review
-from goeswith.signals.cooccurrence import Cooccurrence, in_parts
+from goeswith.signals.cooccurrence import MIN_CUSTOMERS, Cooccurrence, in_parts
 
 CANDIDATES, MOST_SUGGESTED = 10, 4
 MOST_LINKS = 10  # all that Shopify serves, and more than a cart shows
@@ -34,7 +34,8 @@ def partners(bundles: Sequence[Entry]) -> Links:
 def suggested(review: Review) -> Links:
     """Each product's best suggestions, but only those that are bought with it beyond chance."""
     ids, counted = review.model.shop.catalogue.ids, review.model.signals.orders.cooccurrence
-    table, links = for_products(review, CANDIDATES), Links()
+    # A product in fewer orders than this can have no link that they back.
+    table, links = for_products(review, CANDIDATES, counted.counts >= MIN_CUSTOMERS), Links()
     own, other = map(list(table.columns).index, ("item", "suggestion"))
     for rows in filter(None, table.parts):
         first, second = (ids.numbers([row[column] for row in rows]) for column in (own, other))
