@@ -154,11 +154,3 @@ def _not_in(error: ColumnsError, columns: Mapping[str, str]) -> list[str]:
     headers = {header.casefold() for header in ("", *error.headers)}
     ours = (part for part in columns if (part.rpartition(".")[0] or "orders") == error.table)
     return [part for part in ours if columns[part].casefold() not in headers]
-
-
-def parts_and_headers(choices: Iterable[str]) -> dict[str, str]:
-    """The `columns` option, from choices such as order=Beleg."""
-    parted = [choice.partition("=") for choice in choices]
-    if wrong := [part for part, equals, _ in parted if not equals]:
-        raise InputError(f"Name a column as PART=HEADER, such as order=Beleg, not {wrong[0]!r}.")
-    return {part.strip().lower(): header.strip() for part, _, header in parted}

@@ -83,7 +83,7 @@ def _chosen(
     """The options that were given, as `read` takes them."""
     given = {name: value for name, value in locals().items() if value not in (None, [], ())}
     if columns:
-        from goeswith.job import parts_and_headers
+        from goeswith.ingest.options import parts_and_headers
 
         given["columns"] = parts_and_headers(columns)
     return given

@@ -39,13 +39,19 @@ def search(
     allow it, unless a clearly better one displaces it.
     """
     coverage = Coverage(scope.orders.cooccurrence)
-    recipes = (from_recipe(names, scope, types) for names in scope.rules.recipes)
-    own = [s for s in dict.fromkeys(recipes) if s and scope.fits(s) and not shortlist.has(s)][:top]
+    recipes = _recipes(scope, types).values()
+    own = [s for s in dict.fromkeys(recipes) if s and not shortlist.has(s)][:top]
     candidates = list(_candidates(scope, types, coverage, top, incumbents, settings))
     appraiser = Appraiser(scope, types, coherence, settings)
     chosen = select(own, candidates, appraiser, coverage, shortlist, top, settings)
     listed = (_as_sold(slots, scope, types) for slots in chosen)
     return sorted(listed, key=lambda slots: -scope.stakes.of(slots).worth)
+
+
+def _recipes(scope: Scope, types: ProductTypes) -> dict[tuple[str, ...], tuple[Slot[int], ...]]:
+    """Each of the owner's recipes with its slots; none where it can't be listed."""
+    filled = {names: from_recipe(names, scope, types) for names in scope.rules.recipes}
+    return {names: slots if scope.fits(slots) else () for names, slots in filled.items()}
 
 
 def _candidates(
@@ -95,8 +101,8 @@ def why_no_recipe(scope: Scope, types: ProductTypes) -> list[str]:
     """A sentence for each of the owner's recipes that can't be listed."""
     return [
         f"The recipe “{' + '.join(names)}” can't be filled from what is on sale, within the rules."
-        for names in scope.rules.recipes
-        if not ((slots := from_recipe(names, scope, types)) and scope.fits(slots))
+        for names, slots in _recipes(scope, types).items()
+        if not slots
     ]
 
 

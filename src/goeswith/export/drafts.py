@@ -2,23 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from html import escape, unescape
-from typing import Self, TypeVar
+from typing import Self
 
 from goeswith.data import Catalogue, InputError
 from goeswith.export.offers import Offer, Option, UnfitError
 from goeswith.export.outgoing import Outgoing
 from goeswith.policy import Entry
+from goeswith.web.sheets import csv_text
 
 TAG = "bundle"
 # WordPress runs [shortcodes], and its importer reads \n as a line break.
 _INERT = str.maketrans({"[": "&#91;", "\\": "&#92;"})
 _FIRST_SENTENCE = re.compile(r".{20,200}?[.!?。](?=\s|$)")
-
-Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,10 @@ def digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def new_rows(
-    outgoing: Outgoing, row: Callable[[Entry], tuple[Row, tuple[str, ...]]]
-) -> tuple[list[Row], list[str]]:
-    """A row for each bundle that fits and that the shop does not have yet, and notes."""
+def file_of_drafts(
+    outgoing: Outgoing, row: Callable[[Entry], tuple[Mapping[str, object], tuple[str, ...]]]
+) -> tuple[bytes, list[str]]:
+    """A CSV row for each bundle that fits and that the shop does not have yet, and notes."""
     catalogue, rows, notes = outgoing.catalogue, [], []
     listings = catalogue.listings.values()
     variants = (variant for group in catalogue.variants.values() for variant in group)
@@ -75,7 +74,7 @@ def new_rows(
             notes += remarks
     if not rows:
         raise InputError(" ".join(["No approved bundle can go in this file.", *notes]))
-    return rows, notes
+    return csv_text(list(rows[0]), [list(row.values()) for row in rows]).encode(), notes
 
 
 def description(offer: Offer, catalogue: Catalogue, choosable: bool = True) -> str:

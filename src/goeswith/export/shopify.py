@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from goeswith.data import Catalogue, InputError, Listing
-from goeswith.export.drafts import TAG, description, new_rows
+from goeswith.export.drafts import TAG, description, file_of_drafts
 from goeswith.export.links import additions
 from goeswith.export.listings import listed_links, listings_of, require_changes
 from goeswith.export.offers import UnfitError, offer_of, weight_of
@@ -24,8 +24,7 @@ _OPTIONS = [f"Option{n + 1} {part}" for n in range(MOST_OPTIONS) for part in ("N
 
 def products(outgoing: Outgoing) -> tuple[bytes, list[str]]:
     """A plain draft product for each fixed set."""
-    rows, notes = new_rows(outgoing, lambda entry: _draft(entry, outgoing.catalogue))
-    return csv_text(list(rows[0]), [list(row.values()) for row in rows]).encode(), notes
+    return file_of_drafts(outgoing, lambda entry: _draft(entry, outgoing.catalogue))
 
 
 def linkable(catalogue: Catalogue) -> dict[str, Listing]:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from goeswith.data import Catalogue, Listing
 from goeswith.export import wpc
-from goeswith.export.drafts import TAG, Mark, description, new_rows
+from goeswith.export.drafts import TAG, Mark, description, file_of_drafts
 from goeswith.export.links import additions
 from goeswith.export.listings import listed_links, listings_of, require_changes
 from goeswith.export.offers import Offer, Option, UnfitError, offer_of, weight_of
@@ -33,7 +33,7 @@ def plugin_bundles(outgoing: Outgoing, premium: bool = False) -> tuple[bytes, li
         meta[wpc.MARK] = Mark.of(offer.sku, draft["Name"], draft["Description"])
         return draft | {f"Meta: {key}": value for key, value in meta.items()}, offer.notes
 
-    return _file(*new_rows(outgoing, row))
+    return file_of_drafts(outgoing, row)
 
 
 def official_bundles(outgoing: Outgoing) -> tuple[bytes, list[str]]:
@@ -47,7 +47,7 @@ def official_bundles(outgoing: Outgoing) -> tuple[bytes, list[str]]:
         draft = _draft(offer, "bundle", outgoing.catalogue)
         return draft | {"Bundled Items (JSON-encoded)": json.dumps(items)}, offer.notes
 
-    return _file(*new_rows(outgoing, row))
+    return file_of_drafts(outgoing, row)
 
 
 def linkable(catalogue: Catalogue) -> dict[str, Listing]:
@@ -135,10 +135,6 @@ def _bundled_item(option: Option, units: int) -> dict[str, Any]:
         allowed = [int(variant.handle) for variant in option.variants]
         item |= {"override_variations": "yes", "allowed_variations": allowed}
     return item
-
-
-def _file(rows: list[dict[str, Any]], notes: list[str]) -> tuple[bytes, list[str]]:
-    return csv_text(list(rows[0]), [list(row.values()) for row in rows]).encode(), notes
 
 
 def _listed(references: Iterable[str]) -> str:

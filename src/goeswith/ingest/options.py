@@ -57,3 +57,11 @@ class Options:
         """The headers chosen for one table's parts. A bare part is one of the orders'."""
         named = ((*part.rpartition("."), header) for part, header in self.columns.items())
         return {part: header for of, _, part, header in named if (of or "orders") == table}
+
+
+def parts_and_headers(choices: Iterable[str]) -> dict[str, str]:
+    """The `columns` option, from choices such as order=Beleg."""
+    parted = [choice.partition("=") for choice in choices]
+    if wrong := [part for part, equals, _ in parted if not equals]:
+        raise InputError(f"Name a column as PART=HEADER, such as order=Beleg, not {wrong[0]!r}.")
+    return {part.strip().lower(): header.strip() for part, _, header in parted}

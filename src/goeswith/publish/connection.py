@@ -2,9 +2,9 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import httpx2
 
@@ -16,8 +16,6 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 60.0
 TRIES, TRIES_WHEN_THROTTLED = 4, 12
 LARGEST_ANSWER = 64 * 2**20  # bytes
 LONGEST_QUOTE = 300  # characters
-
-Thing = TypeVar("Thing")
 
 
 class ShopError(GoeswithError):
@@ -110,10 +108,6 @@ class Connection:
 
 def pause(attempt: int) -> float:
     return min(FIRST_PAUSE_SECONDS * 2**attempt, LONGEST_PAUSE_SECONDS)
-
-
-def in_batches(things: Sequence[Thing], size: int) -> Iterator[Sequence[Thing]]:
-    return (things[start : start + size] for start in range(0, len(things), size))
 
 
 def address(text: str) -> httpx2.URL:

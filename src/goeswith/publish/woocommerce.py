@@ -15,8 +15,9 @@ from goeswith.export.links import additions
 from goeswith.export.offers import Offer, UnfitError, weight_of
 from goeswith.export.products import ShopProduct
 from goeswith.export.woocommerce import name_of, prices_of
-from goeswith.publish.connection import Answer, Connection, RefusedError, ShopError, in_batches
+from goeswith.publish.connection import Answer, Connection, RefusedError, ShopError
 from goeswith.publish.steps import Step, saving, terms
+from goeswith.workers import in_runs
 
 API = "/wp-json/wc/v3"
 PAGE = 100  # the API's most
@@ -45,7 +46,7 @@ class WooCommerce:
         products = {str(one["id"]): _product(one) for one in found if one["id"] not in own}
         wanted = set(bundled(list(products.values())))
         # The others may be the SKUs of variations.
-        for skus in in_batches(sorted(wanted - products.keys()), BATCH):
+        for skus in in_runs(sorted(wanted - products.keys()), BATCH):
             variations = self._pages("/products", "id,parent_id", sku=",".join(skus))
             wanted |= {str(variation["parent_id"]) for variation in variations}
         for one in found:
@@ -85,7 +86,7 @@ class WooCommerce:
 
     def link(self, wanted: Mapping[str, Sequence[str]]) -> None:
         refused = []
-        for ids in in_batches(list(wanted), BATCH):
+        for ids in in_runs(list(wanted), BATCH):
             updates = []
             for one in self._pages("/products", "id,cross_sell_ids", include=",".join(ids)):
                 present = one["cross_sell_ids"]

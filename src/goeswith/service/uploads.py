@@ -9,17 +9,17 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, HTTPException, Request, UploadFile
 from pydantic import BaseModel, Field
 
+from goeswith.bundler.arguments import MAX_TOP
 from goeswith.data import GoeswithError
 from goeswith.discovery import Rules
 from goeswith.ingest import ColumnsError
-from goeswith.ingest.options import DateOrder, DecimalMark
-from goeswith.job import Job, parts_and_headers
+from goeswith.ingest.options import DateOrder, DecimalMark, parts_and_headers
+from goeswith.job import Job
 from goeswith.service.files import Copies
 from goeswith.service.live import Live
 
 PATH = "/upload"
 MAX_BYTES = 2**30
-MAX_TOP = 10_000
 
 log = logging.getLogger(__name__)
 router = APIRouter(include_in_schema=False)

@@ -9,11 +9,11 @@ from goeswith.data import Catalogue
 from goeswith.export.drafts import TAG, Mark, description
 from goeswith.export.offers import Offer, weight_of
 from goeswith.export.shopify import handle_of
-from goeswith.publish.connection import in_batches
 from goeswith.publish.shopify.api import Api
 from goeswith.publish.shopify.choices import Choice, choices_of
 from goeswith.publish.steps import Step, saving, terms
 from goeswith.web.pages import counted
+from goeswith.workers import in_runs
 
 VARIANTS_A_CALL = 25
 _FIELDS = {"name": "title", "description": "descriptionHtml"}
@@ -123,7 +123,7 @@ class Bundle:
             price = {"calculation": "FIXED", "price": self._prices(choice)[0]}
             parent = {"parentProductVariantId": variant["id"], "priceInput": price}
             updates.append(parent | {name: items for name, items in lists.items() if items})
-        for batch in in_batches(updates, VARIANTS_A_CALL):
+        for batch in in_runs(updates, VARIANTS_A_CALL):
             self._api.change("SetParts", input=batch, repeatable=False)
 
     def _variants(self, id_: str) -> dict[Any, Any]:

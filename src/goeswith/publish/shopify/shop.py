@@ -13,7 +13,7 @@ from goeswith.export.links import additions
 from goeswith.export.offers import Offer, UnfitError
 from goeswith.export.products import ShopProduct
 from goeswith.export.shopify import LINKS_KEY, LINKS_NAMESPACE
-from goeswith.publish.connection import Connection, RefusedError, in_batches
+from goeswith.publish.connection import Connection, RefusedError
 from goeswith.publish.shopify.api import Api
 from goeswith.publish.shopify.bundles import Bundle, Present
 from goeswith.publish.shopify.discounts import (
@@ -23,6 +23,7 @@ from goeswith.publish.shopify.discounts import (
     present_discounts,
 )
 from goeswith.publish.steps import Step
+from goeswith.workers import in_runs
 
 METAFIELDS_A_CALL = 25  # the API's most
 _GRAMS = {"GRAMS": 1, "KILOGRAMS": 1000, "OUNCES": 28.349523125, "POUNDS": 453.59237}
@@ -93,7 +94,7 @@ class Shopify:
 
     def link(self, wanted: Mapping[str, Sequence[str]]) -> None:
         refused, reason = 0, ""
-        for ids in in_batches(list(wanted), METAFIELDS_A_CALL):
+        for ids in in_runs(list(wanted), METAFIELDS_A_CALL):
             metafields = []
             for one in filter(None, self._api.query("Links", ids=ids)):
                 # A link to a deleted product leads nowhere, and can't be saved again.
