@@ -3,6 +3,7 @@
 import shutil
 import time
 from contextlib import ExitStack
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -46,12 +47,14 @@ def page(browser):
 def basket(page, served):
     """The page of a basket of over three products, which is neither the first nor the last."""
     study, link = served
-    pool = Pool(study)
-    task = pool.start(ticket := new_ticket(), ticket, {})
-    number = next(n for n in (2, 3, 4) if len(task.questions[n - 1].items) > 3)
+    pool = Pool(study, random=Random(0))
+    tasks = iter(lambda: pool.start(ticket := new_ticket(), ticket, {}), None)
+    task, number = next(
+        (task, n) for task in tasks for n in (2, 3, 4) if len(task.questions[n - 1].items) > 3
+    )
     for position in range(number - 1):
         pool.answer(task, position, [])
-    page.goto(f"{link}task/{ticket}/{number}")
+    page.goto(f"{link}task/{task.ticket}/{number}")
     return page
 
 
