@@ -126,10 +126,13 @@ def test_an_unseen_domain_is_judged_by_what_the_others_taught(tmp_path):
 
 
 def test_the_documented_example_runs(tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "bench.md").read_text(encoding="utf-8")
     write_generation(tmp_path / "data" / "bundlerec_generation" / "food")
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    Path("orders.csv").write_text("order,item\n1,TEA-POT\n1,TEA-JUG\n2,TEA-POT\n2,TEA-BWL\n")
+    names = {}
+    for name in ("tasks.md", "bench.md"):  # the first defines the method that the second scores
+        page = (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+        exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert "hr@10" in capsys.readouterr().out
 
 
