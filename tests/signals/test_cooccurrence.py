@@ -29,17 +29,10 @@ def test_every_way_of_asking_gives_the_same_counts(baskets):
     cart = pairs.among(items)
     assert (cart.orders == dense.T @ dense).all()
     assert cart.recent == pytest.approx(dense.T * pairs.weights @ dense, rel=1e-4)
-    assert (pairs.among(items, without=[0]).orders == dense[1:].T @ dense[1:]).all()
     twice = pairs.shared(items, items[3:], fewest=2)
     assert (twice.orders == cart.orders[twice.row, twice.column + 3]).all()
     assert len(twice.row) == (cart.orders[:, 3:] >= 2).sum()
     assert pairs.expected(items[:, None], items) == pytest.approx(cart.expected, rel=1e-4)
-    near = pairs.neighbours(items, 8)
-    real = near.items != items[:, None]
-    assert (real.sum(axis=1) == (cart.orders > 0).sum(axis=1) - (pairs.counts > 0)).all()
-    assert (near.orders == np.take_along_axis(cart.orders, near.items, 1) * real).all()
-    recent = np.take_along_axis(cart.recent, near.items, 1) * real
-    assert near.recent == pytest.approx(recent, rel=0.01)
 
 
 def test_a_pair_has_one_lift_however_it_is_asked_for():
@@ -47,7 +40,6 @@ def test_a_pair_has_one_lift_however_it_is_asked_for():
     cart = pairs.among(np.array([3, 4]))
     assert pairs.lift([3, 4]) == pytest.approx(cart.orders[0, 1] / cart.expected[0, 1], rel=1e-3)
     assert pairs.lift([3, 4]) > 3
-    assert pairs.neighbours(np.array([3]), 2).items[0, 0] == 4
 
 
 @pytest.mark.parametrize("largest", [3, 12])
@@ -115,5 +107,4 @@ def test_large_orders_and_a_customers_repeats_are_left_out():
 def test_no_orders_are_no_fault():
     pairs = counted([], 3, days=np.zeros(0, int))
     assert not pairs.among(np.arange(3)).expected.any()
-    assert not pairs.neighbours(np.arange(3), 2).orders.any()
     assert pairs.lift([0, 1]) is None

@@ -41,7 +41,7 @@ class BundleList:
     def offers(self, id_: str) -> bool:
         supplied = self._shop.bundle_ids
         if id_ in supplied:
-            return supplied.numbers([id_])[0] in self._rankable
+            return supplied.number(id_) in self._rankable
         return id_ in self._entries and self._policy.offers(self._entries[id_])
 
     def __contains__(self, id_: object) -> bool:
@@ -195,7 +195,7 @@ class BundleList:
 
     def _in_full(self, id_: str) -> Entry:
         """A supplied bundle keeps its id, name and intent, and gains what it lacks."""
-        given = self._shop.bundles[self._shop.bundle_ids.numbers([id_])[0]]
+        given = self._shop.bundles[self._shop.bundle_ids.number(id_)]
         if not 0 < len(given.items) <= LARGEST_DESCRIBED:
             return replace(self._policy.entry(given), price=None)
         entry = self.described(given.items)

@@ -136,7 +136,7 @@ def _fields(entry: "Entry") -> dict[str, object]:
 
 def _title(item: str, model: "Bundler") -> str:
     catalogue = model.shop.catalogue
-    return catalogue.label(catalogue.ids.numbers([item])[0])
+    return catalogue.label(catalogue.ids.number(item))
 
 
 def _members(bundle: "Bundle", model: "Bundler") -> str:

@@ -39,6 +39,11 @@ class Vocabulary:
     def __getitem__(self, number: int | np.integer) -> str:
         return self._ids[number]
 
+    def number(self, id_: str) -> int:
+        if id_ not in self._numbers:
+            raise UnknownIdError(self._what, [id_])
+        return self._numbers[id_]
+
     def numbers(self, ids: Iterable[str]) -> Indices:
         """The number of each id, in order. Raises `UnknownIdError` naming any that are unknown."""
         ids = list(ids)

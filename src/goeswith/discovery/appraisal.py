@@ -41,15 +41,16 @@ class Appraiser:
         self._settings, self._counted = settings, scope.orders.cooccurrence
         self._level = significance_level(self._counted.counts * scope.allowed)
         self._latest, self._steady = _trends(self._counted)
-        self._slot_figures: dict[tuple[int, ...], tuple[float, bool]] = {}
+        self._slot_figures: dict[tuple[int, ...], tuple[float, bool, float]] = {}
 
     def bound(self, candidate: Candidate) -> float:
         """The part of an order's worth that is quick to find. The rest is at most 1."""
         slots, settings = candidate.slots, self._settings
-        trends, featured = zip(*map(self._figures, slots), strict=True)
+        trends, featured, _ = zip(*map(self._figures, slots), strict=True)
         gain = settings.pick_gain if shape_of(slots) == "pick" else settings.size_gain
         scale = gain ** (size_of(slots) - 2) * min(trends) ** settings.trend_power
         scale *= settings.featured if any(featured) else 1
+        scale *= candidate.customers / (candidate.customers + settings.shrinkage)
         return float(scale * (settings.incumbent if candidate.incumbent else 1))
 
     def appeal(self, candidate: Candidate) -> float:
@@ -64,7 +65,8 @@ class Appraiser:
             clarity = 1 if candidate.tight else self._coherence(usual) ** 2
             scale *= settings.incoherent + (1 - settings.incoherent) * clarity
         if shape_of(slots) != "fixed":
-            scale *= settings.deal * settings.mixed_slot ** sum(map(self._mixture, slots))
+            mixture = sum(self._figures(slot)[2] for slot in slots)
+            scale *= settings.deal * settings.mixed_slot**mixture
         return scale
 
     def appraise(self, candidate: Candidate) -> Appraisal | None:
@@ -72,16 +74,11 @@ class Appraiser:
         if not (slots := narrowed(candidate.slots, self._counted)):
             return None
         support = Support(slots, self._counted)
-        if not support.backs_all(max(self._level, candidate.level)) or self._is_habit(
-            slots, support
-        ):
+        level = max(self._level, candidate.level)
+        if not support.backs_all(level) or self._is_habit(slots, support):
             return None
-        scale = (
-            self.appeal(replace(candidate, slots=slots))
-            * support.usual_orders
-            / len(support.orders)
-        )
-        scale *= support.customers / (support.customers + self._settings.shrinkage)
+        scale = self.appeal(replace(candidate, slots=slots, customers=support.customers))
+        scale *= support.usual_orders / len(support.orders)
         return Appraisal(slots, scale, support.orders, bool(support.lifts.min() < MIN_LIFT))
 
     def _is_habit(self, slots: Sequence[Slot[int]], support: Support) -> bool:
@@ -93,22 +90,22 @@ class Appraiser:
             and self._coherence(np.array(filling(slots))) < UNRELATED
         )
 
-    def _mixture(self, slot: Slot[int]) -> float:
+    def _mixture(self, items: list[int]) -> float:
         """From 0 for one type to 1 for many: the chance that two of its sales differ in type."""
-        items = list(slot.items)
         sales = np.bincount(
             self._types.numbers[items] + 1, self._counted.recent_counts[items] + 1e-9
         )
         return float(1 - np.square(sales / sales.sum()).sum())
 
-    def _figures(self, slot: Slot[int]) -> tuple[float, bool]:
-        """A slot's trend, and whether it is featured."""
+    def _figures(self, slot: Slot[int]) -> tuple[float, bool, float]:
+        """A slot's trend, whether it is featured, and its mixture."""
         if slot.items not in self._slot_figures:
             items = list(slot.items)
             latest, steady = self._latest[items].sum(), self._steady[items].sum()
             self._slot_figures[slot.items] = (
-                (latest + TREND_PRIOR) / (steady + TREND_PRIOR),
+                float((latest + TREND_PRIOR) / (steady + TREND_PRIOR)),
                 bool(self._scope.featured[items].any()),
+                self._mixture(items) if len(items) > 1 else 0,
             )
         return self._slot_figures[slot.items]
 

@@ -1,12 +1,13 @@
 """Finding the sets of products that orders back: first pairs, then pairs grown one by one."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 from scipy import sparse
 
-from goeswith.data import Floats, Indices, Mask, Slot, Sparse, as_slots, options_in, shape_of, top_k
+from goeswith.data import Floats, Indices, Mask, Slot, Sparse, options_in, shape_of, top_k
 from goeswith.discovery.significance import (
     RETEST_LEVEL,
     beyond_chance,
@@ -40,6 +41,7 @@ class Candidate:
     level: float = RETEST_LEVEL  # of the test that it has yet to pass
     tight: bool = False  # shoppers keep it whole
     incumbent: bool = False  # it was on the previous list
+    customers: float = 1e9  # at most
 
 
 def find_candidates(
@@ -148,7 +150,10 @@ def _test_and_grow(
     orders = np.diff(holding.indptr)
     promises = ((holding @ counted.weights) * (1 - chances[passed, 0] / orders)).tolist()
     tight = _tight(sets.shape[1], orders, _best_pair(sets, backed)).tolist()
-    found = [Candidate(as_slots(s), promises[n], tight=tight[n]) for n, s in enumerate(sets)]
+    found = [
+        Candidate(tuple(map(_alone, items)), promises[n], tight=tight[n], customers=count)
+        for n, (items, count) in enumerate(zip(sets.tolist(), customers[passed], strict=True))
+    ]
 
     joint = (holding @ counted.baskets).multiply(in_all(backed, sets).astype(bool)).tocoo()
     kept = joint.data >= MIN_RETENTION * orders[joint.row]
@@ -158,6 +163,11 @@ def _test_and_grow(
     chance = _chance_of_growing(sets[rows], added, holding[rows], counted)
     grown = np.sort(np.column_stack([sets[rows], added]), axis=1)
     return found, grown, np.column_stack([chance, orders[rows]])
+
+
+@lru_cache(2**16)
+def _alone(item: int) -> Slot[int]:
+    return Slot((item,))
 
 
 def _chance_of_growing(

@@ -11,6 +11,7 @@ from goeswith.discovery.candidates import MIN_RETENTION, Candidate, in_all, rank
 from goeswith.discovery.coverage import Coverage
 from goeswith.discovery.rules import Rules
 from goeswith.discovery.significance import level_by_rank
+from goeswith.signals.cooccurrence import shared_orders
 
 MOST_PICKED = 4
 GROWTHS_PER_DEAL = 3
@@ -89,10 +90,10 @@ def _choices(
 
 def _joined(holding: Sparse, by_order: Sparse, weights: Floats) -> tuple[Floats, Floats]:
     """Sets by slots: the orders that fill both, and their weight."""
-    weighted = holding.astype(np.complex64)  # one product gives both sums
-    weighted.data = (1 + 1j * weights).astype(np.complex64)[weighted.indices]
-    sums = (weighted @ by_order).toarray()
-    return sums.real, sums.imag
+    pairs = shared_orders(holding, by_order, weights)
+    orders, recent = np.zeros((2, holding.shape[0], by_order.shape[1]), np.float32)
+    orders[pairs.row, pairs.column], recent[pairs.row, pairs.column] = pairs.orders, pairs.recent
+    return orders, recent
 
 
 def _stands_out(real: Floats, chance: Floats) -> Mask:

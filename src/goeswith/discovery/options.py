@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from goeswith.data import Floats, Indices, Slot, as_slots, options_in, shape_of, top_k
+from goeswith.data.arrays import gathered
 from goeswith.discovery.scope import Scope
 from goeswith.signals import OrderSignals
 from goeswith.signals.cooccurrence import Cooccurrence
@@ -47,19 +48,19 @@ def narrowed(slots: Sequence[Slot[int]], counted: Cooccurrence) -> tuple[Slot[in
     """The slots without the options that do not belong; None if that leaves a slot misnamed."""
     if shape_of(slots) == "fixed":
         return tuple(slots)
-    filled = np.zeros(len(counted.rows), np.float32)
-    filled[counted.holding(slots)] = 1
-    several = (counted.sizes > 1).astype(np.float32)
+    filled = counted.holding(slots)
+    lines = np.sort(counted.baskets.indices.take(gathered(counted.baskets, filled)[0]))
     kept: list[Slot[int]] = []
     for slot in slots:
-        held = counted.by_item[list(slot.items)]
-        seen, sales = held @ filled, held @ several
+        options = np.array(slot.items, lines.dtype)
+        seen = lines.searchsorted(options, "right") - lines.searchsorted(options)
+        sales = counted.with_others[options]
         due = sales * seen.sum() / max(sales.sum(), 1)
         belongs = seen + np.sqrt(seen + 1) >= BELONGING * due
-        items = tuple(np.array(slot.items)[belongs].tolist())
+        items = tuple(options[belongs].tolist())
         usual = seen[belongs][: slot.pick].sum() >= ONE_CHOICE * seen[belongs].sum() > 0
-        core = np.array(slot.items)[seen > TAKING_ALL * filled.sum()]
-        if 1 < slot.pick < len(core) and len(counted.holding(core)) > TAKING_ALL * filled.sum():
+        core = options[seen > TAKING_ALL * len(filled)]
+        if 1 < slot.pick < len(core) and len(counted.holding(core)) > TAKING_ALL * len(filled):
             kept += as_slots(core)
         elif len(items) == slot.pick or (usual and len(items) > slot.pick):
             kept += as_slots(items[: slot.pick])

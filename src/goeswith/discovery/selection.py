@@ -39,18 +39,18 @@ def select(
     for slots in own:
         shortlist.add(slots)
         coverage.cover(coverage.orders(slots))
-    appeal, appraise, covering = (
-        cache(appraiser.appeal),
-        cache(appraiser.appraise),
-        cache(coverage.orders),
-    )
+    appraise, covering = cache(appraiser.appraise), cache(coverage.orders)
+
+    @cache
+    def appeal(candidate: Candidate) -> float:
+        return appraiser.appeal(candidate) if shortlist.admits(candidate.slots) else 0
 
     def estimates(candidate: Candidate) -> Iterator[float]:
         """Its worth, ever more exactly and slowly; 0 if it is ruled out."""
-        yield (worth := candidate.promise * appeal(candidate))
-        yield worth * shortlist.admits(candidate.slots)
+        yield candidate.promise * appeal(candidate)
         yield _reach(coverage.gain(covering(candidate.slots)), candidate) * appeal(candidate)
-        if (one := appraise(candidate)) and shortlist.admits(one.slots):
+        one = appraise(candidate) if shortlist.admits(candidate.slots) else None
+        if one and shortlist.admits(one.slots):
             gain = coverage.gain(covering(one.slots))
             adds = not one.staple or gain >= STAPLE_ADDS * candidate.promise
             yield _reach(gain, candidate) * one.scale * adds

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from goeswith.data import Slot, Slots, as_slots, options_in, shape_of, size_of
 
 BUNDLES_PER_PRODUCT = 2
+
+# The same wide slots are compared again and again.
+_set_of = lru_cache(4096)(frozenset)
 
 
 class Shortlist:
@@ -69,15 +73,13 @@ def _repeats(ours: Sequence[Slot[int]], listed: Sequence[Slot[int]]) -> bool:
 
 def _shared(ours: Sequence[Slot[Any]], theirs: Sequence[Slot[Any]]) -> int:
     """How many of their picks are taken by slots of ours that have half their options there."""
-    if (
-        len(ours) == 1
-        and set(ours[0].items) <= set(options_in(theirs))
-        and shape_of(theirs) == "fixed"
-    ):
+    is_pick_of_set = len(ours) == 1 and shape_of(theirs) == "fixed"
+    if is_pick_of_set and _set_of(ours[0].items).issubset(options_in(theirs)):
         return ours[0].pick
-    shared = 0
+    shared, our_options = 0, [(_set_of(slot.items), slot.pick) for slot in ours]
     for other in theirs:
-        options = set(other.items)
-        within = (s for s in ours if 2 * len(options.intersection(s.items)) >= max(len(s.items), 1))
-        shared += min(size_of(within), other.pick)
+        options, within = _set_of(other.items), 0
+        for items, pick in our_options:
+            within += pick * (2 * len(items & options) >= (len(items) or 1))
+        shared += min(within, other.pick)
     return min(shared, size_of(ours))

@@ -144,4 +144,4 @@ def _with_price_notes(offer: Offer, find: Finder) -> Offer:
 def cost_of(item: str, catalogue: Catalogue) -> float:
     """NaN if not known."""
     known = item in catalogue.ids
-    return float(catalogue.costs[catalogue.ids.numbers([item])[0]]) if known else float("nan")
+    return float(catalogue.costs[catalogue.ids.number(item)]) if known else float("nan")

@@ -37,7 +37,7 @@ def in_files(catalogue: Catalogue, platform: str) -> Finder:
     def find(item: str) -> Match:
         listing = catalogue.listings.get(item)
         known = item in catalogue.ids
-        image = catalogue.images[catalogue.ids.numbers([item])[0]] if known else ""
+        image = catalogue.images[catalogue.ids.number(item)] if known else ""
         if listing and listing.platform == platform:
             variants = listing.variants or (Variant(listing.handle, listing.sku),)
             id_, sku, options = listing.handle, listing.sku, listing.options

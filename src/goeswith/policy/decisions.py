@@ -94,5 +94,5 @@ class Decisions:
     def restocked_by(self, shop: Shop) -> "Decisions":
         """Without the updates for which a newly read shop has figures of its own."""
         ids, unknown = shop.catalogue.ids, np.isnan(shop.catalogue.stock)
-        standing = (id_ for id_ in self.stock if id_ not in ids or unknown[ids.numbers([id_])[0]])
+        standing = (id_ for id_ in self.stock if id_ not in ids or unknown[ids.number(id_)])
         return replace(self, stock={id_: self.stock[id_] for id_ in standing})

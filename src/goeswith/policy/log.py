@@ -129,7 +129,7 @@ class DecisionLog:
         def replaced(item: str, then: str) -> bool:
             if then in ("", result) or catalogue is None or item not in catalogue.ids:
                 return False
-            return not isnan(catalogue.stock[catalogue.ids.numbers([item])[0]])
+            return not isnan(catalogue.stock[catalogue.ids.number(item)])
 
         stored = self._connection.execute("SELECT item, units, result FROM stock ORDER BY rowid")
         return {item: units for item, units, then in stored if not replaced(item, then)}

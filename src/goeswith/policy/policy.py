@@ -105,7 +105,7 @@ class Policy:
     def product(self, id_: str) -> Product:
         """A product under its own id, which for a variant is its parent's."""
         catalogue = self.catalogue
-        (number,) = catalogue.ids.numbers([id_])
+        number = catalogue.ids.number(id_)
         id_, price = catalogue.ids[number], float(catalogue.prices[number])
         return Product(
             id_,
@@ -234,7 +234,7 @@ class Policy:
         catalogue = self.catalogue
         if item not in catalogue.ids:
             return "gone"
-        (number,) = catalogue.ids.numbers([item])
+        number = catalogue.ids.number(item)
         if self.on_sale[number]:
             return None
         causes: dict[Cause, bool] = {
@@ -262,4 +262,4 @@ class Policy:
 
     def _own_id(self, item: str) -> str:
         ids = self.catalogue.ids
-        return ids[ids.numbers([item])[0]] if item in ids else item
+        return ids[ids.number(item)] if item in ids else item

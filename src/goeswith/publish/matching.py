@@ -26,7 +26,7 @@ class Matcher:
         )
         # A number means another product in another shop, such as a staging copy.
         same = [
-            match.product.title == catalogue.label(catalogue.ids.numbers([item])[0])
+            match.product.title == catalogue.label(catalogue.ids.number(item))
             for item, listing in catalogue.listings.items()
             if (match := self._by_handle.get(listing.handle))
         ]
@@ -35,7 +35,7 @@ class Matcher:
     def __call__(self, item: str) -> Match | None:
         catalogue = self._catalogue
         listing = catalogue.listings.get(item)
-        title = catalogue.label(catalogue.ids.numbers([item])[0]) if item in catalogue.ids else item
+        title = catalogue.label(catalogue.ids.number(item)) if item in catalogue.ids else item
         if listing and listing.platform == self._platform:
             skus, handle = [listing.sku, *(one.sku for one in listing.variants)], listing.handle
         else:

@@ -59,7 +59,7 @@ def _offer(
     for item in options_in(slots):
         own[item], title, price = item, titles.get(item, item), prices.get(item)
         if item in catalogue.ids:
-            (number,) = catalogue.ids.numbers([item])
+            number = catalogue.ids.number(item)
             own[item], title = catalogue.ids[number], catalogue.label(number)
             price = price or round(float(catalogue.prices[number]), 2)
         named[own[item]] = title

@@ -9,19 +9,11 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
-from goeswith.data import (
-    GUEST,
-    Floats,
-    Indices,
-    Orders,
-    Slot,
-    Slots,
-    as_slots,
-    row_of,
-    size_of,
-)
-from goeswith.signals.order_index import OrderIndex
+from goeswith.data import GUEST, Floats, Indices, Orders, Slot, Slots, Sparse, as_slots, size_of
+from goeswith.data.arrays import gathered
+from goeswith.signals.order_index import OrderIndex, remembered
 from goeswith.signals.repeats import repeated_later
 from goeswith.signals.strata import stratify
 
@@ -51,15 +43,6 @@ class Pairs(NamedTuple):
     column: Indices
     orders: Floats
     recent: Floats
-
-
-class Neighbours(NamedTuple):
-    """Tables of products by neighbours, best first. A short row ends in itself, with 0 orders."""
-
-    items: Indices
-    orders: Floats
-    recent: Floats
-    expected: Floats
 
 
 class Cooccurrence(OrderIndex):
@@ -92,6 +75,11 @@ class Cooccurrence(OrderIndex):
         return self.by_item @ self.weights
 
     @cached_property
+    def with_others(self) -> Floats:
+        """`counts`, less the orders of that product alone."""
+        return self.by_item @ (self.sizes > 1).astype(np.float32)
+
+    @cached_property
     def strata(self) -> Indices:
         return stratify(self.baskets, self._times, self._places)
 
@@ -100,14 +88,10 @@ class Cooccurrence(OrderIndex):
         _ = self._draws
         return self
 
-    def among(self, items: Indices, without: Sequence[int] | Indices = ()) -> PairCounts:
-        """Every pair of a cart. `without` are orders to leave out, by number among all orders."""
-        held = [row_of(self.by_item, item) for item in items.tolist()]
-        orders = np.concatenate([np.empty(0, np.intp), *held])
-        holders = np.arange(len(items)).repeat(self.counts[items])
-        if len(without):
-            kept = ~np.isin(self.rows[orders], without)
-            orders, holders = orders[kept], holders[kept]
+    def among(self, items: Indices) -> PairCounts:
+        """Every pair of a cart."""
+        cells, sizes = gathered(self.by_item, items)
+        holders, orders = np.arange(len(items)).repeat(sizes), self.by_item.indices[cells]
         counts, recent = _gram(holders, orders, len(items), self.weights)
         return PairCounts(counts, recent, self.expected_table(items, items))
 
@@ -116,37 +100,8 @@ class Cooccurrence(OrderIndex):
 
         They come product by product. Time and memory follow `pair_work`, so ask in parts.
         """
-        # One integer sum has the count in its high bits and the weight in its low ones.
-        marks = (1 << _COUNT_SHIFT) + np.rint(self.weights * _WEIGHT_STEPS).astype(np.int64)
-        held = self.by_item[items]
-        held.data = marks[held.indices]
         baskets = self.baskets if others is None else self.baskets[:, others]
-        sums = held @ baskets
-        cells = np.flatnonzero(sums.data >= fewest << _COUNT_SHIFT)
-        orders, recent = np.divmod(sums.data[cells], 1 << _COUNT_SHIFT)
-        return Pairs(
-            np.arange(len(items)).repeat(np.diff(cells.searchsorted(sums.indptr))),
-            sums.indices[cells],
-            orders.astype(np.float32),
-            recent.astype(np.float32) / _WEIGHT_STEPS,
-        )
-
-    def neighbours(self, items: Indices, k: int) -> Neighbours:
-        """Each product's k best partners, by the cosine of their recent orders."""
-        partners = items.repeat(k).reshape(len(items), k)
-        orders, recent = np.zeros((2, len(items), k), np.float32)
-        for part in in_parts(np.arange(len(items)), self.pair_work[items]):
-            pairs = self.shared(items[part])
-            scores = pairs.recent / np.sqrt(self.recent_counts[pairs.column] + 1)
-            scores[pairs.column == items[part][pairs.row]] = 0
-            # Positive floats sort as their bits do, and one key sorts far quicker than two.
-            best = np.argsort((pairs.row << 32) - scores.view(np.int32), kind="stable")
-            rank = np.arange(len(best)) - pairs.row.searchsorted(np.arange(len(part)))[pairs.row]
-            kept = (rank < k) & (scores[best] > 0)
-            cells, best = (part[pairs.row[kept]], rank[kept]), best[kept]
-            partners[cells] = pairs.column[best]
-            orders[cells], recent[cells] = pairs.orders[best], pairs.recent[best]
-        return Neighbours(partners, orders, recent, self.expected(items[:, None], partners))
+        return shared_orders(self.by_item[items], baskets, self.weights, fewest)
 
     @cached_property
     def pair_work(self) -> Floats:
@@ -191,12 +146,10 @@ class Cooccurrence(OrderIndex):
         """
         draws, taken = self.sizes[orders], np.zeros(self._shares.shape[1], np.float32)
         for other in given:
-            taken += self._shares_of(other).sum(axis=0)
+            taken += self._share_and_width(other.items)[0]
             draws -= self.lines_in(other, orders)
-        shares, strata = self._shares_of(slot), self.strata[orders]
-        share = shares.sum(axis=0)
-        width = share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
-        share /= np.maximum(1 - taken, 1e-9)
+        share, width = self._share_and_width(slot.items)
+        share, strata = share / np.maximum(1 - taken, 1e-9), self.strata[orders]
         if slot.pick == 1:
             return chance_of_drawing(draws, share[strata], width[strata])
         return _chance_of_one_more(draws, share[strata], len(slot.items), slot.pick)
@@ -221,8 +174,12 @@ class Cooccurrence(OrderIndex):
             return None
         return orders / float(self.joining(each)[0].max())
 
-    def _shares_of(self, slot: Slot[int]) -> Floats:
-        return self._shares[self._table_rows[list(slot.items)]]
+    @remembered
+    def _share_and_width(self, items: tuple[int, ...]) -> tuple[Floats, Floats]:
+        """In each stratum, these products' share of the lines, and their effective number."""
+        shares = self._shares[self._table_rows[list(items)]]
+        share = shares.sum(axis=0)
+        return share, share**2 / np.maximum(np.square(shares).sum(axis=0), 1e-18)
 
     @cached_property
     def _table_rows(self) -> Indices:
@@ -246,6 +203,23 @@ class Cooccurrence(OrderIndex):
         cells = self._table_rows[self.baskets.indices] * shape[1] + self.strata.repeat(self.sizes)
         sums = np.bincount(cells, values.repeat(self.sizes), shape[0] * shape[1])
         return sums.reshape(shape).astype(np.float32)
+
+
+def shared_orders(rows: Sparse, columns: Sparse, weights: Floats, fewest: int = 1) -> Pairs:
+    """From 0/1 tables of things by orders and of orders by other things: the orders in common."""
+    # One integer sum has the count in its high bits and the weight in its low ones.
+    marks = (1 << _COUNT_SHIFT) + np.rint(weights * _WEIGHT_STEPS).astype(np.int64)
+    marked = sparse.csr_array((marks[rows.indices], rows.indices, rows.indptr), rows.shape)
+    ones = np.ones(columns.nnz, np.int64), columns.indices, columns.indptr
+    sums = marked @ sparse.csr_array(ones, columns.shape)
+    cells = np.flatnonzero(sums.data >= fewest << _COUNT_SHIFT)
+    both = sums.data[cells]
+    return Pairs(
+        np.arange(rows.shape[0]).repeat(np.diff(cells.searchsorted(sums.indptr))),
+        sums.indices[cells],
+        (both >> _COUNT_SHIFT).astype(np.float32),
+        (both & (1 << _COUNT_SHIFT) - 1).astype(np.float32) / _WEIGHT_STEPS,
+    )
 
 
 def chance_of_drawing(draws: Indices, share: Floats, width: Floats | float = 1) -> Floats:

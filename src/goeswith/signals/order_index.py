@@ -1,14 +1,31 @@
 """Which orders hold a product, or fill a slot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from goeswith.data import Indices, Slot, Slots, Sparse, as_slots, row_of
+from goeswith.data.arrays import gathered
 
-SLOTS_KEPT = 512
+T = TypeVar("T")
+
+SLOTS_KEPT = 4096
+
+
+def remembered(method: Callable[[Any, tuple[int, ...]], T]) -> Callable[[Any, tuple[int, ...]], T]:
+    """Keep an `OrderIndex`'s answers about a slot's products, which a search asks for often."""
+
+    def answer(self: "OrderIndex", items: tuple[int, ...]) -> T:
+        if (found := self._answers.get(key := (method.__name__, items))) is None:
+            if len(self._answers) >= SLOTS_KEPT:
+                self._answers.clear()
+            found = self._answers[key] = method(self, items)
+        return found
+
+    return answer
 
 
 class OrderIndex:
@@ -16,7 +33,7 @@ class OrderIndex:
 
     def __init__(self, baskets: Sparse) -> None:
         self.baskets = baskets
-        self._counted: dict[tuple[int, ...], tuple[Indices, Indices]] = {}
+        self._answers: dict[tuple[str, tuple[int, ...]], Any] = {}
 
     @cached_property
     def by_item(self) -> Sparse:
@@ -51,13 +68,12 @@ class OrderIndex:
         having, lines = self._count(slot.items)
         return having if fewest == 1 else having[lines >= fewest]
 
+    @remembered
     def _count(self, items: tuple[int, ...]) -> tuple[Indices, Indices]:
-        if not (counted := self._counted.get(items)):
-            if len(self._counted) >= SLOTS_KEPT:
-                self._counted.clear()
-            orders = self.by_item[np.array(items, int)].indices
-            counted = self._counted[items] = np.unique(orders, return_counts=True)
-        return counted
+        """The orders that hold any of these products, and how many each does."""
+        orders = np.sort(self.by_item.indices.take(gathered(self.by_item, np.array(items, int))[0]))
+        (starts,) = np.concatenate([[len(orders) > 0], orders[1:] != orders[:-1]]).nonzero()
+        return orders[starts], np.diff(starts, append=len(orders)).astype(np.int32)
 
 
 def intersection(lists: Iterable[Indices]) -> Indices:
