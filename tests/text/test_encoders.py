@@ -22,10 +22,22 @@ def test_the_default_encoder_knows_meaning(minilm):
     assert not vectors[3].any()
 
 
-def test_a_vector_depends_on_neither_its_batch_nor_the_cache(minilm):
-    alone = minilm.encode(TITLES[:1])[0]
-    for _ in range(2):
-        assert np.array_equal(minilm.encode(TITLES)[0], alone)
+def test_vectors_depend_on_neither_the_order_nor_what_was_cached(minilm, tmp_path, monkeypatch):
+    titles = [f"{size} {title}" for size in range(20) for title in TITLES]
+    monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "fresh"))
+    fresh = minilm.encode(titles)
+    monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path / "used"))
+    minilm.encode(titles[::3])
+    assert np.array_equal(minilm.encode(titles[::-1])[::-1], fresh)
+    alone = np.vstack([minilm.encode([title]) for title in titles])
+    assert np.vecdot(alone, fresh).min() > 0.97
+
+
+def test_a_new_title_leaves_the_other_batches_as_they_were():
+    titles = [f"Teapot {number}" for number in range(1000)]
+    before, after = (set(sentence._batches(each)) for each in (titles, [*titles, "Teapot 5b"]))
+    assert len(before) > 30
+    assert len(before - after) == 1
 
 
 def test_a_model_folder_works_like_the_download(minilm, tmp_path):
@@ -41,23 +53,23 @@ def test_a_mistyped_or_incomplete_folder_is_named(tmp_path):
         open_encoder(tmp_path).encode(TITLES)
 
 
-def test_the_cache_encodes_each_text_once(tmp_path, monkeypatch):
+def test_the_cache_encodes_each_batch_once(tmp_path, monkeypatch):
     monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path))
     asked = []
 
-    def encode(texts):
-        asked.extend(texts)
-        return np.array([[len(text)] for text in texts], np.float16)
+    def encode(batches):
+        asked.extend(batches)
+        return [np.array([[len(text)] for text in batch], np.float16) for batch in batches]
 
-    VectorCache("test").vectors(["a", "bb", "a"], encode)
-    assert VectorCache("test").vectors(["ccc", "a"], encode).tolist() == [[3], [1]]
-    assert asked == ["a", "bb", "ccc"]
+    VectorCache("test").vectors([("a", "bb")], encode)
+    assert VectorCache("test").vectors([("ccc",), ("a", "bb")], encode).tolist() == [[3], [1], [2]]
+    assert asked == [("a", "bb"), ("ccc",)]
 
 
 def test_a_broken_cache_does_not_stop_the_run(tmp_path, monkeypatch):
     monkeypatch.setenv("GOESWITH_CACHE", str(tmp_path))
     (tmp_path / "test.sqlite").write_text("not a database" * 100)
-    vectors = VectorCache("test").vectors(["a"], lambda _: np.ones((1, 2), np.float16))
+    vectors = VectorCache("test").vectors([("a",)], lambda _: [np.ones((1, 2), np.float16)])
     assert vectors.tolist() == [[1, 1]]
 
 

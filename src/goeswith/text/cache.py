@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -12,6 +12,8 @@ from platformdirs import user_cache_path
 
 from goeswith.data import Floats
 from goeswith.workers import in_runs
+
+Batch = tuple[str, ...]
 
 _KEYS_PER_QUERY = 900  # below SQLite's smallest limit on parameters
 
@@ -27,21 +29,23 @@ class VectorCache:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def vectors(self, texts: list[str], encode: Callable[[list[str]], Floats]) -> Floats:
-        """A float16 vector for each text, calling `encode` once, for those not seen before."""
-        keys = {text: _key(text) for text in texts}
+    def vectors(
+        self, batches: list[Batch], encode: Callable[[list[Batch]], Iterable[Floats]]
+    ) -> Floats:
+        """A float16 vector for each text, calling `encode` once, for the batches that are new."""
+        keys = {batch: _key("\n".join(batch)) for batch in batches}
         found: dict[int, bytes] = {}
         with suppress(OSError, sqlite3.Error):
             found = self._read(list(keys.values()))
-        if missing := [text for text, key in keys.items() if key not in found]:
+        if missing := [batch for batch, key in keys.items() if key not in found]:
             fresh = {
-                keys[t]: row.tobytes() for t, row in zip(missing, encode(missing), strict=True)
+                keys[b]: rows.tobytes() for b, rows in zip(missing, encode(missing), strict=True)
             }
             with suppress(OSError, sqlite3.Error), closing(self._connect()) as db, db:
                 db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", sorted(fresh.items()))
             found |= fresh
-        joined = b"".join(found[keys[text]] for text in texts)
-        return np.frombuffer(joined, np.float16).reshape(len(texts), -1)
+        joined = b"".join(found[keys[batch]] for batch in batches)
+        return np.frombuffer(joined, np.float16).reshape(sum(map(len, batches)), -1)
 
     def _read(self, keys: list[int]) -> dict[int, bytes]:
         found: dict[int, bytes] = {}

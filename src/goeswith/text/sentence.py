@@ -3,17 +3,19 @@
 import html
 import json
 import os
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from goeswith.data import Floats, GoeswithError, InputError
-from goeswith.text.cache import VectorCache
+from goeswith.text.cache import Batch, VectorCache
 from goeswith.text.lexical import LexicalEncoder
 from goeswith.text.tfidf import unit_rows
 from goeswith.workers import in_runs, map_parts
@@ -23,7 +25,7 @@ REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 MAX_TOKENS = 64
-TEXTS_PER_PART = 2048
+USUAL_BATCH, LARGEST_BATCH, BATCHES_PER_PART = 16, 48, 128
 # Fewer texts than this are a visitor's query: not worth a cache entry, a thread or a worker.
 FEW_TEXTS = 4
 
@@ -38,19 +40,23 @@ class SentenceEncoder:
     def encode(self, texts: Sequence[str]) -> Floats:
         tidy = [" ".join(html.unescape(text).split()) for text in texts]
         if len(tidy) < FEW_TEXTS:
-            return _encode_part(tidy, self._folder).astype(np.float32)
-        return self._cache.vectors(tidy, self._encode_in_parts).astype(np.float32)
+            network = _network(self._folder)
+            alone = [network.vectors((text,)) for text in tidy]
+            return np.array(alone, np.float32).reshape(len(tidy), network.width)
+        batches = list(_batches(tidy))
+        row_of = {text: row for row, text in enumerate(chain(*batches))}
+        vectors = self._cache.vectors(batches, self._encode_in_parts)
+        return vectors[[row_of[text] for text in tidy]].astype(np.float32)
 
-    def _encode_in_parts(self, texts: list[str]) -> Floats:
-        parts = in_runs(texts, TEXTS_PER_PART)
-        return np.concatenate(list(map_parts(_encode_part, parts, self._folder)))
+    def _encode_in_parts(self, batches: list[Batch]) -> Iterable[Floats]:
+        return chain(*map_parts(_encode_part, in_runs(batches, BATCHES_PER_PART), self._folder))
 
     @cached_property
     def _cache(self) -> VectorCache:
         if self._folder is None:
-            return VectorCache(f"{self.name}-{REVISION[:12]}-2")
+            return VectorCache(f"{self.name}-{REVISION[:12]}-3")
         files = [(str(file), file.stat().st_mtime_ns) for file in _files_in(self._folder)]
-        return VectorCache("folder-2-" + blake2b(repr(files).encode(), digest_size=6).hexdigest())
+        return VectorCache("folder-3-" + blake2b(repr(files).encode(), digest_size=6).hexdigest())
 
 
 class _Network:
@@ -73,35 +79,48 @@ class _Network:
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.width: int = self._session.get_outputs()[0].shape[-1]
 
-    def vector(self, text: str) -> Floats:
-        # One text a call: a quantised network's output depends on the rest of its batch.
-        if not text:
-            return np.zeros(self.width, np.float32)
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+    def vectors(self, texts: Batch) -> Floats:
+        """Half precision, as the cache stores them, so that a cached run gives the same result."""
+        rows = [self._tokenizer.encode(text).ids for text in texts]
+        sizes = np.array(list(map(len, rows)))
+        present = np.arange(sizes.max()) < sizes[:, None]
+        ids = np.zeros(present.shape, np.int64)
+        ids[present] = list(chain(*rows))
         feeds = {
             "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
+            "attention_mask": present.astype(np.int64),
             "token_type_ids": np.zeros_like(ids),
         }
         tokens = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
-        meaning = unit_rows(tokens[0].mean(axis=0))
+        vectors = unit_rows((tokens * present[..., None]).sum(axis=1))
         # Words in a script that the model can't read are all one token, so spelling stands in.
-        unread = np.count_nonzero(ids == self._unknown) / max(ids.size - 2, 1)
-        if not unread:
-            return meaning
-        spelling = np.resize(LexicalEncoder("").encode([text])[0], self.width)
-        return unit_rows((1 - unread) * meaning + unread * spelling)
+        unread = (present & (ids == self._unknown)).sum(axis=1) / np.maximum(sizes - 2, 1)
+        for at in np.flatnonzero(unread):
+            spelling = np.resize(LexicalEncoder("").encode([texts[at]])[0], self.width)
+            vectors[at] = unit_rows((1 - unread[at]) * vectors[at] + unread[at] * spelling)
+        vectors[[not text for text in texts]] = 0
+        return vectors.astype(np.float16)
 
 
-def _encode_part(texts: list[str], folder: Path | None) -> Floats:
-    """Half precision, as the cache stores them, so that a cached run gives the same result."""
-    network = _network(folder)
-    if len(texts) < FEW_TEXTS:
-        vectors = [network.vector(text) for text in texts]
-    else:
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
-            vectors = list(threads.map(network.vector, texts))
-    return np.array(vectors, np.float16).reshape(len(texts), network.width)
+def _batches(texts: list[str]) -> Iterator[Batch]:
+    """The distinct texts in runs of like length, which encode four times as fast as one by one.
+
+    A quantised network's output depends a little on the rest of its batch. So batches are cached
+    whole, and the texts themselves say where one ends: a new title changes no batch but its own.
+    """
+    batch: list[str] = []
+    for text in sorted(set(texts), key=lambda text: (text.count(" "), len(text), text)):
+        batch.append(text)
+        if zlib.crc32(text.encode()) % USUAL_BATCH == 0 or len(batch) == LARGEST_BATCH:
+            yield tuple(batch)
+            batch = []
+    if batch:
+        yield tuple(batch)
+
+
+def _encode_part(batches: list[Batch], folder: Path | None) -> list[Floats]:
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(_network(folder).vectors, batches))
 
 
 @cache
