@@ -1,11 +1,14 @@
 """The main job: from a shop's files to a result folder, keeping whatever is not given anew."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from goeswith import report, store
+from goeswith.aside import aside
 from goeswith.bundler import Bundler, changes
 from goeswith.bundler.bundler import GivenRules
 from goeswith.bundler.saving import Origin
@@ -21,6 +24,9 @@ DEFAULT_TOP = 50
 MOST_IDEAS = 20
 # About what a result takes on disk.
 BYTES_PER_LINE, BYTES_PER_PRODUCT, BYTES_AT_LEAST = 16, 500, 2**20
+# The lines for which the trial list gets a process. Fewer are too quick, and more too big to copy.
+LINES_APART = range(50_000, 8_000_000)
+_FOR_THE_TRIAL = "goeswith.bundler", "goeswith.evaluation.bundle_list", "scipy.special"
 
 
 class Job:
@@ -111,13 +117,17 @@ class Job:
         chosen = (model.policy.rules if rules is None else Rules.of(rules)).chosen
         earlier = previous.bundles if previous and Rules.of(previous.rules).chosen == chosen else ()
         incumbents = [entry.slots for entry in earlier if not entry.kept]
-        found = model.discover(top, rules, incumbents=incumbents)
-        step("Checking against later orders")
-        backtest = model.backtest(top)
-        step("Learning what completes a cart")
-        _ = model.completer  # fitted on first use: touching it here gives its wait a name
-        step("Looking for ideas")
-        ideas = model.ideas(min(top, MOST_IDEAS), kept=[e.slots for e in found if not e.kept])
+        # A language model's client stays in this process.
+        apart = not namer and _is_worth_a_process(shop)
+        with aside(*_FOR_THE_TRIAL) if apart else nullcontext(lambda work: work) as start:
+            trial = start(model.backtest_task(top, rules))
+            found = model.discover(top, rules, incumbents=incumbents)
+            step("Learning what completes a cart")
+            _ = model.completer  # fitted on first use: touching it here gives its wait a name
+            step("Looking for ideas")
+            ideas = model.ideas(min(top, MOST_IDEAS), kept=[e.slots for e in found if not e.kept])
+            step("Checking against later orders")
+            backtest = trial()
         result = replace(
             model.listing.proposals, ideas=ideas, backtest=backtest, notice=notice or self._notice
         )
@@ -147,6 +157,11 @@ class Job:
                 Path(source), self.folder
             ):
                 raise InputError(f"This run would overwrite {source}: copy it elsewhere first.")
+
+
+def _is_worth_a_process(shop: Shop) -> bool:
+    dated = shop.orders.times is not None
+    return dated and shop.orders.baskets.nnz in LINES_APART and (os.cpu_count() or 1) > 1
 
 
 def _not_in(error: ColumnsError, columns: Mapping[str, str]) -> list[str]:

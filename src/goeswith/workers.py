@@ -1,5 +1,6 @@
 """Where per-part work runs: in this process, or on a Dask cluster."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -41,7 +42,8 @@ def in_runs(things: Any, length: int) -> Iterator[Any]:
 def one_blas_thread() -> Iterator[None]:
     """More threads change how sums round, and on a busy machine they wait for each other."""
     # `ThreadpoolController.limit` would take a tenth of a cart's time.
-    before = [(library, library.get_num_threads()) for library in _blas().lib_controllers]
+    libraries = _blas("scipy.linalg" in sys.modules).lib_controllers
+    before = [(library, library.get_num_threads()) for library in libraries]
     for library, _ in before:
         library.set_num_threads(1)
     try:
@@ -52,9 +54,8 @@ def one_blas_thread() -> Iterator[None]:
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
-
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """SciPy has a BLAS of its own, which is found only once it is loaded."""
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -1,6 +1,6 @@
 """`Bundler`: ids in, ids out. The task packages find answers, and the policy has the last word."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -114,8 +114,14 @@ class Bundler:
 
     def backtest(self, top: int = 50, rules: GivenRules = None) -> Backtest | None:
         """Make a list from the first 80% of orders and judge it on the rest, if they are dated."""
+        return self.backtest_task(top, rules)()
+
+    def backtest_task(self, top: int, rules: GivenRules) -> Callable[[], Backtest | None]:
+        """`backtest`, as work that another process can take without encoding a title."""
+        top, signals = arguments.count("top", top, arguments.MAX_TOP), self.signals
         scope = self._proposer(rules, (), ()).scope()
-        return backtest(self._tasks, scope, arguments.count("top", top, arguments.MAX_TOP))
+        _ = signals.types.numbers, signals.titles.known
+        return partial(backtest, scope, signals.types, self.explainer.coherence, top)
 
     def detect(self, items: Ids) -> Bundles:
         """The bundles within one cart or session: those on the list, then the likeliest others."""

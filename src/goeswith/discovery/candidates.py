@@ -150,9 +150,10 @@ def _test_and_grow(
     orders = np.diff(holding.indptr)
     promises = ((holding @ counted.weights) * (1 - chances[passed, 0] / orders)).tolist()
     tight = _tight(sets.shape[1], orders, _best_pair(sets, backed)).tolist()
+    people = customers[passed].tolist()
     found = [
         Candidate(tuple(map(_alone, items)), promises[n], tight=tight[n], customers=count)
-        for n, (items, count) in enumerate(zip(sets.tolist(), customers[passed], strict=True))
+        for n, (items, count) in enumerate(zip(sets.tolist(), people, strict=True))
     ]
 
     joint = (holding @ counted.baskets).multiply(in_all(backed, sets).astype(bool)).tocoo()

@@ -8,6 +8,7 @@ from goeswith.data.arrays import refilled, rows_of
 from goeswith.ranking.features import BundleFeatures, Features, Histories
 from goeswith.signals.ease import ease
 from goeswith.text.tfidf import tfidf, unit_rows
+from goeswith.workers import one_blas_thread
 
 PANEL = 50_000  # customers whose histories are studied
 CORE = 1000  # the most-bought bundles, and as many products, are regressed on each other
@@ -125,4 +126,5 @@ def _factors(matrix: Sparse, count: int) -> Floats:
 
     if min(matrix.shape) <= 2 * count:
         return np.linalg.svd(matrix.toarray(), full_matrices=False)[2][:count].T
-    return np.ascontiguousarray(svds(matrix, count, tol=0.1, rng=0)[2].T)
+    with one_blas_thread():  # again, now that SciPy's own BLAS is loaded
+        return np.ascontiguousarray(svds(matrix, count, tol=0.1, rng=0)[2].T)

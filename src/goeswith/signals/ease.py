@@ -10,9 +10,7 @@ def ease(gram: Floats, penalty: float) -> Floats:
 
     `gram` is XᵀX. Time is cubic in its side, so pass a popular core, never a whole catalogue.
     """
-    from scipy.linalg import inv
-
-    weights = inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
+    weights = np.linalg.inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
     weights /= -weights.diagonal()
     np.fill_diagonal(weights, 0)
     return weights

@@ -41,8 +41,6 @@ def embed(titles: TitleSignals, baskets: Sparse) -> Floats:
 
 def canonical_variates(vectors: Floats, pairs: Sparse) -> Floats:
     """Unit rows on the axes of canonical correlation between paired products. Few pairs give 0."""
-    from scipy.linalg import eigh
-
     weights = pairs.sum(axis=1)
     (seen,) = (weights > 1e-3).nonzero()
     if len(seen) < _SHRINKAGE_PRODUCTS:
@@ -51,6 +49,8 @@ def canonical_variates(vectors: Floats, pairs: Sparse) -> Floats:
     centre = shares @ vectors[seen]
     paired = vectors[seen] - centre
     within = paired.T * shares @ paired + 0.004 * np.eye(len(centre))
-    correlations, axes = eigh(paired.T @ (pairs[seen][:, seen] @ paired) / weights.sum(), within)
-    axes = (axes * correlations.clip(0) ** 0.7)[:, -CANONICAL_WIDTH:].astype(np.float32)
+    between = paired.T @ (pairs[seen][:, seen] @ paired) / weights.sum()
+    whitening = np.linalg.inv(np.linalg.cholesky(within)).T
+    correlations, axes = np.linalg.eigh(whitening.T @ between @ whitening)
+    axes = (whitening @ axes * correlations.clip(0) ** 0.7)[:, -CANONICAL_WIDTH:].astype(np.float32)
     return unit_rows(vectors @ axes - centre @ axes)

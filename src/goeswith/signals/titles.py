@@ -29,10 +29,14 @@ class TitleSignals:
 
     def state(self) -> State:
         """So that a saved model answers without its encoder."""
-        return {"known": self._known.astype(np.float16), "variants": self.variants}
+        return {"known": self.known.astype(np.float16), "variants": self.variants}
 
     def restore(self, state: State) -> None:
-        self._known, self.variants = state["known"].astype(np.float32), state["variants"]
+        self.known, self.variants = state["known"].astype(np.float32), state["variants"]
+
+    def __getstate__(self) -> State:
+        """Another process is spared the encoding. The rest is quicker to redo than to send."""
+        return {name: v for name, v in vars(self).items() if name != "vectors"} | {"_parsed": {}}
 
     def parsed(self, item: int | np.integer) -> Title:
         number = int(item)
@@ -58,15 +62,16 @@ class TitleSignals:
     @cached_property
     def vectors(self) -> Floats:
         """Sentence vectors. A shop without titles never opens the encoder, and gets one column."""
-        if len(self._known) < self.titled.sum():
-            vectors = _estimated(self.words, self.encoded, self._known)
+        if len(self.known) < self.titled.sum():
+            vectors = _estimated(self.words, self.encoded, self.known)
         else:
-            vectors = np.zeros((len(self.catalogue), self._known.shape[1]), np.float32)
-        vectors[self.encoded] = self._known
+            vectors = np.zeros((len(self.catalogue), self.known.shape[1]), np.float32)
+        vectors[self.encoded] = self.known
         return vectors
 
     @cached_property
-    def _known(self) -> Floats:
+    def known(self) -> Floats:
+        """The vectors of the `encoded` products."""
         texts = [self.catalogue.titles[item] for item in self.encoded.tolist()]
         return self.encoder.encode(texts) if texts else np.zeros((0, 1), np.float32)
 
