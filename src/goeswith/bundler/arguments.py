@@ -24,7 +24,7 @@ def texts(ids: Ids | None) -> list[str]:
 
 def numbers(ids: Ids | None, vocabulary: Vocabulary) -> Indices:
     """Ascending and distinct, so that an answer never depends on the order of a cart."""
-    return np.unique(vocabulary.numbers(texts(ids)))
+    return np.array(sorted(set(vocabulary.numbers(texts(ids)).tolist())), np.int32)
 
 
 def cart(ids: Ids | None, vocabulary: Vocabulary, at_least: int = 0) -> Indices:

@@ -56,8 +56,7 @@ class BlendedCompleter:
         return scores[candidates]
 
     def _scores(self, cart: Indices) -> Floats:
-        with one_blas_thread():
-            items, table, prior = self._features.of(cart)
+        items, table, prior = self._features.of(cart)
         if len(items):
             odds = np.exp(self._trees(table) + base_scores(table), dtype=float)
             chances = odds / odds.sum() + self.settings.habit_weight * _habits(table) ** 3

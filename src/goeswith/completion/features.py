@@ -1,5 +1,6 @@
 """Candidate generation for one cart, and the candidates' features."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -105,14 +106,14 @@ class CartFeatures:
         confidence = np.bincount(partners, shares.repeat(sizes), width)
 
         customers = np.bincount(*self._customers.next_products(cart), width)
-        bundles = np.zeros(width)
+        bundles = np.zeros(width, np.float32)
         if self._signals.shop.bundles:
             holding = _spread(self._signals.bundles_with, cart, np.ones(size))
             bundles += np.bincount(*_spread(self._signals.shop.bundle_items, *holding), width)
         similarity = self._similarity(cart)
-        liking = np.exp(2 * similarity)
-        prior = confidence * liking * self._boosts[0] + liking * liking * liking * self._boosts[1]
-        prior += 4 * customers + 0.2 / size * bundles
+        liking, (trend, sales) = np.exp(2 * similarity), self._boosts
+        prior = (confidence.astype(np.float32) * trend + liking * liking * sales) * liking
+        prior += 4 * customers.astype(np.float32) + 0.2 / size * bundles
         prior[self._signals.variants.barred(whole)] = 0
         items = top_k(prior, self._settings.candidates)
         items = items[prior[items] > 0]
@@ -165,12 +166,20 @@ class CartFeatures:
         embedding, searched = self._pairs.embedding, self.state["searched"]
         terms = _spread(self.state["terms"], cart, np.full(len(cart), 0.5 / len(cart)))
         scores = np.bincount(*_spread(self.state["holders"], *terms), len(embedding)).astype("f")
-        near: Indices | slice = slice(None)
-        if searched is not None:
-            (sharing,) = (scores > 0).nonzero()
-            near = np.concatenate([searched, sharing[top_k(scores[sharing], _HOLDERS_OF_A_TERM)]])
-        scores[near] += embedding[near] @ embedding[cart].sum(axis=0) * (0.5 / len(cart))
+        centre = embedding.take(cart, axis=0).sum(axis=0) * (0.5 / len(cart))
+        # `vecdot` never wakes BLAS's threads, which cost more than they save here.
+        if searched is None:
+            return scores + np.vecdot(embedding, centre)
+        (sharing,) = (scores > 0).nonzero()
+        near = sharing[top_k(scores[sharing], _HOLDERS_OF_A_TERM)]
+        of_near = scores[near] + np.vecdot(embedding.take(near, axis=0), centre)
+        scores[searched] += np.vecdot(self._searched, centre)
+        scores[near] = of_near
         return scores
+
+    @cached_property
+    def _searched(self) -> Floats:
+        return self._pairs.embedding[self.state["searched"]]
 
     def _hubness(self) -> Floats:
         """Measured where few orders leave the titles to decide; other products get the median."""

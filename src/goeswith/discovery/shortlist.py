@@ -1,7 +1,7 @@
 """What may go on a list beside the bundles that are already on it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from goeswith.data import Slot, Slots, as_slots, options_in, shape_of, size_of
 BUNDLES_PER_PRODUCT = 2
 
 # The same wide slots are compared again and again.
-_set_of = lru_cache(4096)(frozenset)
+_set_of: Callable[[tuple[Any, ...]], frozenset[Any]] = lru_cache(4096)(frozenset)
 
 
 class Shortlist:

@@ -65,11 +65,13 @@ def build_catalogue(
     as_variants, once = set(chain(*variants.values())), {*newest, *earlier.ids, *earlier.former}
     others = {
         name: heir
-        for name, id_ in sorted({**earlier.former, **products.aliases, **newest}.items())
+        for name, id_ in {**earlier.former, **products.aliases, **newest}.items()
         if (heir := newest.get(id_, id_)) in title_of
+        and (name != title_of[heir] or name in once)
         and name not in title_of
         and name not in as_variants
     }
+    others = dict(sorted(others.items()))
     listings = {
         heir: replace(one, sku=heir) if one.sku in newest else one
         for id_, one in products.listings.items()

@@ -30,7 +30,7 @@ class Settings(NamedTuple):
     # Completion.
     completion_trees: Boosting = Boosting(160, 0.12, l2=50)
     habit_weight: float = 12  # of the cube of a candidate's share of the cart's orders
-    candidates: int = 96
+    candidates: int = 48
     lines_read: int = 4000  # of the latest orders of each product in a cart
 
     # Ranking: the linear score of any shop, and the one that a shop's own trees start from.

@@ -21,6 +21,8 @@ class Variants:
 
     def _barred_by(self, item: int) -> Indices:
         """Another size or pack always is. Another colour is, until people are seen to take both."""
+        if self.parents[item] <= 0:  # it has no variant
+            return np.array([item], np.int32)
         if item not in self._barred:
             (kin,) = (self.parents == self.parents[item]).nonzero()
             wanted = self._colours[kin] != self._colours[item]
