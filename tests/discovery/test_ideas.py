@@ -30,6 +30,18 @@ def test_a_bicycle_gets_what_a_rider_needs_and_no_other_department():
     assert ideas == [{"The Lima", "Vega", "Orion", "Crest"}]
 
 
+def test_kits_around_like_products_differ_in_their_types():
+    parts = [(f"{n} {t}", t, 30) for t in ("Lock", "Light", "Helmet", "Pump") for n in ("A", "B")]
+    rows = [("Lima", "Bikes", 400), ("Oslo", "Bikes", 400), *parts]
+    first, second, *_ = ideas_of(rows, descriptions=["Made for your bike."] * len(rows))
+    assert {title.split()[-1] for title in first | second} >= {"Lock", "Light", "Helmet", "Pump"}
+
+
+def test_garments_of_different_makers_match_by_colour_and_not_by_a_chance_word():
+    rows = [("Full Navy Skirt", "Skirts", 90), ("Full Top", "Tops", 50), ("Navy Top", "Tops", 50)]
+    assert ideas_of(rows, vendors=["Ava", "Bo", "Cy"])[0] == {"Full Navy Skirt", "Navy Top"}
+
+
 def test_an_outfit_is_for_one_wearer():
     rows = [
         ("Oxford Shirt", "Men's Shirts", 90),

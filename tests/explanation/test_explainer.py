@@ -32,8 +32,8 @@ class TestIntentExplainer(ExplainerContract):
         (["Sandwich", "Cola"], "having lunch"),
         (["Strap for Nikon Cameras", "SD Card 64GB"], "taking photos"),
         (["Pine Christmas Wreath", "Pine Christmas Garland"], "decorating for Christmas"),
-        (["Suede Sandal", "Beach Sandal"], "having a choice of sandals"),
-        (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "having a choice of sugar"),
+        (["Suede Sandal", "Beach Sandal"], "keeping different sandals to hand"),
+        (["Cane Sugar 1kg", "Muscovado Sugar 500g"], "trying different kinds of sugar"),
         (["Orchard Umbrella", "Orchard Mug"], "collecting matching Orchard pieces"),
         (["Claw Hammer", "Lipstick"], "pairing Claw Hammer with Lipstick"),
         (["Catan", "Ticket to Ride"], "pairing Catan with Ticket to Ride"),
@@ -51,15 +51,15 @@ def test_one_product_that_does_not_fit_rules_a_use_out():
 def test_untitled_products_are_known_by_their_types():
     assert explained(["", ""], types=["FLOUR", "YEAST"]).intent == "baking at home"
     peppers = explained(["", ""], types=["PEPPERS RED BELL", "PEPPERS GREEN BELL"])
-    assert peppers.intent == "having a choice of peppers"
+    assert peppers.intent == "trying different peppers"
 
 
 @pytest.mark.parametrize(
     ("dishes", "intent"),
     [
-        ([0, 1], "having veal gulyas with plain flatbread"),
-        ([2, 3], "having house mixed grill with house bread"),
-        ([1, 4], "having plain flatbread with plain langos"),
+        ([0, 1], "enjoying veal gulyas with plain flatbread"),
+        ([2, 3], "enjoying house mixed grill with house bread"),
+        ([1, 4], "enjoying plain flatbread with plain langos"),
     ],
 )
 def test_a_dish_is_not_its_ingredient_nor_its_adjective_a_range(dishes, intent):
@@ -78,7 +78,7 @@ def test_a_dish_is_not_its_ingredient_nor_its_adjective_a_range(dishes, intent):
         ([["0", "1", "2"]] * 4 + [["3"]] * 9, "and 4 orders have all three."),
         (
             [["0", "1", "2"]] * 3 + [["0", "1"], ["1", "2"], ["0", "2"]] * 9,
-            "and 3 orders have all three, no more than chance would give.",
+            "and 3 orders have all three, in line with how well each sells.",
         ),
     ],
 )
@@ -86,6 +86,24 @@ def test_the_reason_says_what_the_orders_hold(baskets, ending):
     reason = fitted([*TEA, "Mop"], baskets).explain(np.arange(3)).reason
     link = "The Orchard milk jug, sugar bowl and teapot go together when serving afternoon tea"
     assert reason == f"{link}, {ending}"
+
+
+def test_unknown_dishes_make_a_meal_only_on_a_menu_of_dishes():
+    def intent(staple):
+        return fitted(["Bobotie", "Chakalaka", staple], [["2"]] * 50).intent(np.arange(2))
+
+    assert intent("Lamb Curry") == "making up a meal"
+    assert intent("Carrot Cake") == "enjoying bobotie with chakalaka"
+
+
+def test_an_intent_puts_no_english_frame_around_another_language():
+    assert explained(["Bolso de piel", "Cinturón de cuero"]).intent == "having one of each"
+
+
+def test_a_word_that_two_makers_share_is_no_range():
+    titles = ["Heron Umbrella", "Heron Mug"]
+    assert explained(titles, vendors=["Ava", "Ava"]).intent == "collecting matching Heron pieces"
+    assert "matching" not in explained(titles, vendors=["Ava", "Bo"]).intent
 
 
 def test_the_reason_claims_no_link_between_unrelated_titles():

@@ -34,8 +34,41 @@ def test_a_tills_codes_stay_out_of_a_name():
     label, category = "SFT DRNK 2 LITER BTL", "GROCERY > SOFT DRINKS"
     signals = signals_of([""] * 3, types=[label] * 3, categories=[category] * 3)
     slot = Slot((0, 1, 2), signals.types.label(0), pick=2)
-    assert deal_names([slot], signals, 1) == ["Any 2 Soft Drinks"]
+    assert deal_names([slot], signals, 1) == ["Soft Drinks (2 Liter): Pick Any 2"]
     assert label_for(slot.items, signals.types) == "Soft Drinks (2 Liter Btl)"
+
+
+@pytest.mark.parametrize(
+    ("label", "category", "name"),
+    [
+        ("COLA 6PK CAN", "DRINKS", "Cola Multipacks"),
+        ("FRZN PEAS", "FROZEN VEGETABLES", "Frozen Peas"),
+        ("JAMHONEYSYRUPS", "SPREADS", "Jam"),
+        ("CHEESEBURGERS", "HOT FOOD", "Cheeseburgers"),
+        ("FISH:SALMON", "COUNTER", "Salmon"),
+    ],
+)
+def test_a_tills_label_is_spelled_out_and_keeps_what_tells_it_apart(label, category, name):
+    signals = signals_of([""] * 3, types=[label] * 3, categories=[category] * 3)
+    assert deal_names([Slot((0, 1, 2), pick=2)], signals, 1) == [f"{name}: Pick Any 2"]
+
+
+def test_a_heading_is_not_counted():
+    signals = signals_of(["Nurofen", "Calpol", "Anadin"], types=["Pain Relief"] * 3)
+    assert deal_names([Slot((0, 1, 2), pick=2)], signals, 1) == ["Pain Relief: Pick Any 2"]
+
+
+def test_a_slot_with_no_one_noun_goes_by_its_best_sellers():
+    signals = signals_of(["Fox Mug", "Owl Mug", "Rose Teacup", "Tin Cup"])
+    slot = Slot((0, 1, 2), "Mug / Teacup", pick=2)
+    assert deal_names([slot], signals, 1) == ["Any 2 Mugs or Teacups"]
+
+
+def test_a_deal_is_for_what_most_of_its_options_are_for():
+    signals = signals_of(["Oak Cutlery", "Steel Cutlery", "Picnic Cutlery"])
+    assert (
+        explain_deal([Slot((0, 1, 2), pick=2)], Evidence(), signals).intent == "setting the table"
+    )
 
 
 def test_a_label_names_only_what_is_in_the_slot():
@@ -48,10 +81,10 @@ def test_a_deals_reason_agrees_with_its_evidence():
     lunch = explain_deal(LUNCH, Evidence(orders=1200, lift=0.9), signals)
     assert lunch.intent == "having lunch"
     assert lunch.reason == (
-        "1,200 orders have any soup, any bread and apple juice, no more than chance would give."
+        "1,200 orders have soup, bread and apple juice, in line with how well each sells."
     )
     mugs = explain_deal([Slot((5, 6), pick=2)], Evidence(orders=40, lift=6), signals)
     assert (mugs.intent, mugs.reason) == (
-        "having a choice of mugs",
+        "serving drinks",
         "40 orders have 2 different mugs.",
     )

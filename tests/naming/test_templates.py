@@ -41,7 +41,10 @@ class TestTemplateNamer(NamerContract):
         ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
         ("Hoodie; Beanie; T-Shirt with Logo", "Beanie, Hoodie & T-Shirt Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
-        ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie parfumée Cèdre + Figue"),
+        ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie parfumée: Cèdre + Figue"),
+        ("Tarta de pera; Tarta al ron", "Tarta al ron + Tarta de pera"),
+        ("Chino Pant; Canvas Shoe", "Canvas Shoes & Chino Pants Set"),
+        ("WEAVING SET OWL; WEAVING SET FOX", "Fox & Owl Weaving Set Duo"),
         ("Tarta de queso; Café con leche", "Café con leche + Tarta de queso"),
         ("Nasi Goreng; Es Teh Manis; Sate Ayam Madura", "Es Teh + Nasi Goreng + Sate Ayam"),
         ("Fish & Chips; Cola", "Cola + Fish & Chips Combo"),
@@ -139,6 +142,11 @@ def test_bundles_that_look_alike_get_different_names_and_no_numbering():
     names = [bundle.name for bundle in describe_all(pairs, Tasks(model.signals, 0), model.namer)]
     assert len(set(names)) == 7
     assert all(re.fullmatch("Soft Drink [A-Z][a-z]+", name) for name in names)
+
+
+def test_a_models_name_is_no_part_of_the_noun():
+    pump = Product("Diago Sprint Pump", "Pumps", "Pumps", stated=True)
+    assert Mention(pump).noun == "pump"
 
 
 def test_a_type_that_is_an_activity_does_not_replace_a_products_noun():

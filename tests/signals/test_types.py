@@ -6,7 +6,7 @@ import pytest
 
 from goeswith.data import InputError
 from goeswith.signals import Corrections, Signals
-from goeswith.signals.types import UNKNOWN
+from goeswith.signals.types import UNKNOWN, nouns
 from goeswith.store.state import read_state, write_state
 from tests.shops import make_shop, noise, untitled
 
@@ -91,6 +91,36 @@ def test_other_languages_keep_their_own_nouns(titles, label):
     assert found[-1] != label
 
 
+@pytest.mark.parametrize(
+    ("titles", "sorts"),
+    [
+        ("Beef Chow Mein; Pork Chow Mein; Duck Lo Mein; Tofu Lo Mein", [0, 0, 1, 1]),
+        ("Beef Bourguignon; Veal Bourgignon; Duck Bourguignon; Cola", [0, 0, 0, 1]),
+        ("Chicken Lemon; Lamb Lemon; Small Lemon; Large Lemon", [0, 1, 2, 2]),
+        ("Fox Mug; Owl Mug; Cactus in Tin Mug", [0, 0, 1]),
+        ("Miel de lavande; Miel de thym; Nougat au miel; Nougat aux figues", [0, 0, 1, 1]),
+    ],
+)
+def test_a_shared_word_is_a_type_only_if_it_names_the_thing(titles, sorts):
+    found = labels_of(titles.split("; "))
+    assert [list(dict.fromkeys(found)).index(label) for label in found] == sorts
+
+
+def test_without_titles_a_grade_or_a_noun_stays_in_its_category():
+    own = ["PREMIUM"] * 7 + ["CHEESE PUFFED", "CHEESE SLICED"]
+    paths = ["Sorbet"] * 6 + ["Bacon", "Snack Aisle", "Deli"]
+    types = signals_of([""] * 9, types=own, categories=paths).types
+    assert types.label(6) == "Premium Bacon"
+    assert types.groups[7] != types.groups[8]
+
+
+def test_a_long_catalogue_gets_the_same_types_without_reading_every_title(monkeypatch):
+    titles = [f"{a} {b}" for a in ("Fox", "Owl", "Stand for") for b in ("Oak Tray", "Wall Clock")]
+    whole = labels_of(titles)
+    monkeypatch.setattr(nouns, "ALL_READ", 0)
+    assert labels_of(titles) == whole
+
+
 def test_products_with_nothing_to_go_by_have_no_type():
     types = Signals(make_shop(untitled(8), noise(300, 8))).types
     assert set(types.numbers) == set(types.groups) == {UNKNOWN}
@@ -122,6 +152,22 @@ def test_orders_show_an_assortment_that_the_noun_list_cannot_read():
     assert len(set(types.groups[:4])) == 1
     assert types.groups[0] not in types.groups[4:]
     assert len(set(types.groups[5:8])) == 3
+    titles[3] = "Divers Douceurs"
+    assert signals_of(titles, baskets, prices=np.full(9, 3.0)).types.group_label(0) == "Douceurs"
+
+
+def test_orders_divide_what_only_shares_a_first_word():
+    titles = [
+        "Pão de trigo",
+        "Pão de ló",
+        "Pão de milho",
+        "Broa",
+        "Carcaça",
+        "Cappuccino",
+        "Queijada",
+    ]
+    baskets = [["0", "3", "4"], ["1", "5", "6"]] * 100 + [["2"]]
+    assert len(set(signals_of(titles, baskets).types.numbers[:3])) == 3
 
 
 def test_corrections_move_rename_merge_and_cover_new_products():

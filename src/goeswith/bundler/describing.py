@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from goeswith.explanation import explain_deal
 from goeswith.naming import IntentWriter, Namer, deal_names
 from goeswith.signals import Signals
 
-NAMES_TRIED = 30
+NAMES_TRIED, NAMES_COMPARED = 30, 4
 
 
 def describe_all(
@@ -82,7 +83,7 @@ def _describe(
     return Bundle(
         id=bundle_id(ids) if fixed else deal_id(layout),
         items=ids,
-        name=_unused_name(names, used, ids),
+        name=unused_name(names(1)[0], names, used, ids),
         intent=written.get(options_in(slots)) or explanation.intent,
         kind=kind_of_items(items, signals.types) if slots[1:] else "collection",
         evidence=evidence,
@@ -91,10 +92,15 @@ def _describe(
     )
 
 
-def _unused_name(names: Callable[[int], list[str]], used: set[str], ids: Sequence[str]) -> str:
-    best = names(1)[0]
+def unused_name(
+    best: str, names: Callable[[int], list[str]], used: set[str], ids: Sequence[str]
+) -> str:
+    """`best`, or else the first of the other `names` that is not among the case-folded `used`."""
     if best.casefold() not in used:
         return best
+    unused = [name for name in names(NAMES_TRIED) if name.casefold() not in used]
+    # "Tent & Pegs" is hard to tell from "Tent & Pegs Set", so one with a word more goes first.
+    said = set(best.split())
+    telling = (name for name in unused[:NAMES_COMPARED] if said < set(name.split()))
     # Where words run out, only the products' ids tell two bundles apart.
-    unused = (name for name in names(NAMES_TRIED) if name.casefold() not in used)
-    return next(unused, f"{best} ({', '.join(ids)})")
+    return next(chain(telling, unused), f"{best} ({', '.join(ids)})")

@@ -1,7 +1,8 @@
 """Kits: one main product, with things of other types that suit it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import cache
 from heapq import heapify, heappop, heappush
 
 import numpy as np
@@ -19,6 +20,8 @@ MAINS_TRIED = 300
 DEAREST_PART, CHEAPEST_PART = 1.0, 0.02
 # Each kit by a recipe makes the next one by that recipe worth this much, for variety.
 REPEAT = 0.9
+# The same, for one with the very same types.
+SAME_TYPES = 0.5
 PRICE_WEIGHT = 0.25
 ALIKE = 0.35
 MANY_ORDERS = 500
@@ -36,17 +39,19 @@ def kits(signals: Signals, scope: Scope, shortlist: Shortlist, mains: Indices) -
     # Scores only fall as products are used up, so a kit is made again only when it comes first.
     queue = [(-maker.kit(*each)[0], at) for at, each in enumerate(recipes)]
     heapify(queue)
-    made: Counter[tuple[str, int]] = Counter()
+    made: Counter[Hashable] = Counter()
     while queue and queue[0][0] < 0:
         _, at = heappop(queue)
         main, recipe = recipes[at]
         key = recipe.name, int(signals.types.groups[main])
         score, items = maker.kit(main, recipe)
-        score *= REPEAT ** made[key]
+        sorts = frozenset(signals.types.groups[items].tolist())
+        score *= REPEAT ** made[key] * SAME_TYPES ** made[sorts]
         if queue and -score > queue[0][0]:
             heappush(queue, (-score, at))
         elif score:
-            made[key] += 1
+            made.update([key, sorts])
+            maker.used.update((recipe.name, sort) for sort in sorts)
             yield np.array(items)
 
 
@@ -62,8 +67,11 @@ def _varied(mains: Indices, signals: Signals) -> list[int]:
 
 class _Maker:
     def __init__(self, signals: Signals, scope: Scope, shortlist: Shortlist) -> None:
-        self._companions = signals.types.companions
+        self._companions, self._groups = signals.types.companions, signals.types.groups
+        self.used: Counter[tuple[str, int]] = Counter()  # the kits of each recipe with each group
         self._scope, self._shortlist = scope, shortlist
+        self._least_likeness = ALIKE * (len(scope.orders.orders) >= MANY_ORDERS)
+        self._partners = cache(self._bought_twice_with)
         self._size = int(np.clip(KIT_SIZE, scope.rules.min_size, scope.rules.max_size))
 
     def kit(self, main: int, recipe: Recipe) -> tuple[float, list[int]]:
@@ -71,7 +79,12 @@ class _Maker:
         items, likeness = [main], []
         if self._shortlist.uses[main]:
             return 0.0, []
-        for at, part in enumerate(recipe.parts):
+        needed, rest = recipe.parts[: recipe.essential], recipe.parts[recipe.essential :]
+        # Parts take turns, the most needed more often.
+        turns = [
+            self.used[recipe.name, int(self._groups[part[0]])] + at for at, part in enumerate(rest)
+        ]
+        for at, part in enumerate([*needed, *(rest[n] for n in np.argsort(turns, kind="stable"))]):
             if len(items) >= self._size:
                 break
             if choice := self._choice(items, part, recipe.use):
@@ -91,7 +104,8 @@ class _Maker:
         )
         affordable = ~((share > DEAREST_PART) | (share < CHEAPEST_PART))
         among = part[self._scope.allowed[part] & affordable & (part != items[0])]
-        for other, likeness in self._companions.choices(items[0], among, use):
+        least = np.where(np.isin(among, self._partners(items[0])), 0, self._least_likeness)
+        for other, likeness in self._companions.choices(items[0], among, use, least):
             together = all(self._companions.fit_together(other, item) for item in items[1:])
             if (
                 together
@@ -101,10 +115,15 @@ class _Maker:
                 return other, likeness
         return None
 
+    def _bought_twice_with(self, main: int) -> Indices:
+        orders = self._scope.orders
+        items, counts = np.unique(
+            orders.orders.baskets[orders.holding([main])].indices, return_counts=True
+        )
+        return items[counts > 1]
+
     def _is_tried_with(self, main: int, part: int) -> bool:
         """Where there are orders to go by, an unlike part must have been bought with the main."""
-        orders = self._scope.orders
-        if len(orders.orders) < MANY_ORDERS:
+        if not self._least_likeness:
             return True
-        pair = [main, part]
-        return len(orders.holding(pair)) > 1 and (orders.cooccurrence.lift(pair) or 0) >= TRIED_LIFT
+        return (self._scope.orders.cooccurrence.lift([main, part]) or 0) >= TRIED_LIFT

@@ -1,17 +1,17 @@
 """Intents and reasons for deals, in which the shopper chooses what fills a slot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from goeswith.data import Evidence, Slot
+from goeswith.explanation.occasions import occasion
 from goeswith.explanation.protocol import Explanation
-from goeswith.explanation.wording import against_chance
+from goeswith.explanation.wording import against_chance, variety, wordless_intent
 from goeswith.signals import Signals
-from goeswith.signals.types.labels import SlotWords, words_for
+from goeswith.signals.types import ProductTypes
+from goeswith.signals.types.labels import OPTIONS_READ, SlotWords, words_for
 from goeswith.signals.types.table import OR
 from goeswith.text.spelling import Speller, listing
-from goeswith.text.uses import shared_use
-
-OPTIONS_READ = 8
+from goeswith.text.uses import shared_use, usual_roles
 
 
 def explain_deal(slots: Sequence[Slot[int]], evidence: Evidence, signals: Signals) -> Explanation:
@@ -20,30 +20,42 @@ def explain_deal(slots: Sequence[Slot[int]], evidence: Evidence, signals: Signal
     spell = speller.prose if types.language.english else speller.heading
     words = [words_for(slot, types) for slot in slots]
     words = [
-        each._replace(one=_either(spell(each.one)), many=_either(spell(each.many)))
+        each._replace(one=_either(each.one, each, spell), many=_either(each.many, each, spell))
         for each in words
     ]
-    parts = [_phrase(each, slot.pick) for each, slot in zip(words, slots, strict=True)]
-    food = all(each.food for each in words)
-    options = [item for slot in slots for item in slot.items[:OPTIONS_READ]]
-    use = shared_use([types.companions.roles(item) for item in options], len(slots) == 1)
-    if len(slots) == 1:
-        intent = f"having a choice of {words[0].many}"
-    elif use:
-        intent = use.intent
-    else:
-        intent = f"{'having' if food else 'pairing'} {parts[0]} with {listing(parts[1:])}"
+    phrases = [_phrase(each, slot.pick) for each, slot in zip(words, slots, strict=True)]
     count = evidence.orders
     held = f"{count:,} orders have" if count > 1 else f"{'One' if count else 'No'} order has"
-    return Explanation(intent, f"{held} {listing(parts)}{against_chance(evidence.lift)}.")
+    # "Scone or teacake and tea" could be read in two ways.
+    things = ", together with ".join(phrases) if " or " in "".join(phrases) else listing(phrases)
+    both = "both " * (len(slots) == 2 and " or " not in things)
+    reason = f"{held} {both}{things}{against_chance(evidence.lift)}."
+    return Explanation(_intent(slots, words, types), reason)
 
 
-def _either(label: str) -> str:
-    parts = label.rstrip("…").split(OR)
-    return listing([*parts, *["the like"] * label.endswith("…")], "or")
+def _intent(slots: Sequence[Slot[int]], words: list[SlotWords], types: ProductTypes) -> str:
+    parts = [slot.items[:OPTIONS_READ] for slot in slots]
+    options, food = [item for part in parts for item in part], all(each.food for each in words)
+    sorts = {types.mention(part[0]).meaning.general for part in parts}
+    one_sort = len(slots) == 1 or (len(sorts) == 1 and all(sorts))
+    use = shared_use([usual_roles(list(map(types.companions.roles, p))) for p in parts], one_sort)
+    # Two cheeses may be for a cheese board, or for anything else.
+    if use := (None if food and one_sort else use) or occasion(options, types):
+        return use.intent
+    if not types.language.english:
+        meanings = [types.mention(item).meaning for item in options]
+        return wordless_intent(meanings, one_sort, food)
+    if len(slots) == 1:
+        return variety(words[0].many, food, words[0].many.endswith("s"))
+    first, *others = (_phrase(each, 1) for each in words)
+    return f"{'enjoying' if food else 'pairing'} {first} with {listing(others)}"
+
+
+def _either(label: str, words: SlotWords, spell: Callable[[str], str]) -> str:
+    return listing([*spell(label).split(OR), *["the like"] * words.examples], "or")
 
 
 def _phrase(words: SlotWords, pick: int) -> str:
     if pick > 1:
-        return f"{pick} different {words.many}"
-    return f"any {words.one}" if words.open else words.one
+        return f"{pick} {'different' if words.counted else 'kinds of'} {words.many}"
+    return words.many if words.open and not (words.food and words.counted) else words.one

@@ -5,6 +5,7 @@ from typing import Self
 from goeswith.data import Indices, State
 from goeswith.explanation import wording
 from goeswith.explanation.labelled import LabelledIntents, learn
+from goeswith.explanation.occasions import occasion
 from goeswith.explanation.protocol import Explanation
 from goeswith.explanation.purposes import Purposes
 from goeswith.signals import Signals
@@ -52,7 +53,7 @@ class IntentExplainer:
     def _intent(self, items: Indices, alike: Likeness) -> str:
         if self._labelled and len(items) and (learned := self._labelled.intent(items, alike)):
             return learned
-        use = self._purposes.use(items)
+        use = self._purposes.use(items) or occasion(items.tolist(), self._signals.types)
         return use.intent if use else wording.plain_intent(alike)
 
 

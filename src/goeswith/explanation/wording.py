@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from goeswith.data import Indices
 from goeswith.signals import OrderSignals
+from goeswith.text import Title
 from goeswith.text.likeness import Likeness
 from goeswith.text.spelling import listing, spelled_number
 from goeswith.text.uses import Use
@@ -20,28 +21,46 @@ def plain_intent(alike: Likeness) -> str:
     listable = len(others) < MOST_IN_AN_INTENT and first
     if len(alike) < 2:
         return f"getting {first or 'one product'}"
+    if not alike.english:
+        return wordless_intent(alike.meanings, alike.one_sort, alike.food)
     if alike.kind:
-        return f"having a choice of {_prose(alike, [alike.kinds])[0]}"
+        return variety(_prose(alike, [alike.kinds])[0], alike.food, alike.kinds.endswith("s"))
     if alike.range:
         verb = "trying {} products" if alike.food else "collecting matching {} pieces"
         return verb.format(alike.speller.heading(alike.range))
     if listable and others and alike.one_sort and not alike.food:
-        return f"having a choice of {listing([first, *others])}"
+        return f"keeping {listing([first, *others])} to hand"
     names = [m.name for m in alike.mentions if m.parsed.brief and not m.product.stated]
     if all(names) and len(set(names)) == len(alike) < MOST_IN_AN_INTENT and not alike.food:
         # A noun may have been misread, but a product's own name is always true of it.
         first, *others = map(alike.speller.heading, names)
         return f"pairing {first} with {listing(others)}"
     if listable and others:
-        verb, the = ("having", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
+        verb, the = ("enjoying", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
         return f"{verb} {the}{first} with {the}{listing(others)}"
     if alike.shared and alike.brief and not alike.food:
         return f"collecting matching {alike.speller.prose(alike.shared[0])} pieces"
     if alike.subject:
-        return f"having a choice of {alike.speller.prose(alike.subject)} products"
+        return variety(f"{alike.speller.prose(alike.subject)} products", alike.food, True)
     if department := alike.category or alike.family:
         return f"choosing from the {department} section"
     return "putting a set together"
+
+
+def variety(things: str, food: bool, counted: bool) -> str:
+    """The intent of taking several of one sort."""
+    several = f"different {things}" if counted else f"different kinds of {things}"
+    return f"trying {several}" if food else f"keeping {several} to hand"
+
+
+def wordless_intent(meanings: Sequence[Title], one_sort: bool, food: bool) -> str:
+    """For a shop in another language, whose words would sit badly in an English phrase."""
+    sorts = {title.general for title in meanings if title.family}
+    if one_sort and len(sorts) == 1:
+        return variety(sorts.pop(), food, False)
+    if one_sort:
+        return "trying different kinds"
+    return "enjoying some of each" if food else "having one of each"
 
 
 def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignals) -> str:
@@ -69,9 +88,11 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
 
 
 def against_chance(lift: float | None) -> str:
+    """Staples are in many orders together without drawing each other in, and the owner is told."""
     if lift is None or lift >= CLEAR_LIFT:
         return ""
-    return f", {'no' if lift <= 1 else 'little'} more than chance would give"
+    low = lift < 1 / CLEAR_LIFT
+    return ", fewer than their sales apart suggest" if low else ", in line with how well each sells"
 
 
 def _link(alike: Likeness, use: Use | None) -> str:

@@ -9,7 +9,16 @@ from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention
 from goeswith.text.spelling import SHOWN_WORD, listing
 from goeswith.text.uses import Use, place_in, roles_of, shared_use, uses
-from goeswith.text.words import COLOURS, JOINERS, MATERIALS, PADDING, common_start, singular
+from goeswith.text.words import (
+    COLOURS,
+    DESCRIBING,
+    JOINERS,
+    MATERIALS,
+    PADDING,
+    common_start,
+    plural,
+    singular,
+)
 
 MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
 MOST_LISTED = 4
@@ -50,24 +59,20 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
 
 
 def _in_its_own_words(alike: Likeness) -> Iterator[str]:
-    """No English frame: "croissant + pain aux raisins", "tarte: fraise, pomme"."""
+    """No English frame: "croissant + pain aux raisins", "tarte: fraise + pomme"."""
     names = [mention.name or mention.type_name for mention in alike.mentions]
     types = [mention.type_name or mention.name for mention in alike.mentions]
     groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
     starts = [" ".join(name.split()[:2]) for name in names]
     forms = [list(dict.fromkeys(form)) for form in (names, types, groups, starts) if all(form)]
     for form in forms:
-        yield " + ".join(form)
-        # Where all end alike, the last says it for them: "pain choco + croissant amandes".
-        same_end = len({name.rpartition(" ")[2] for name in form}) == 1
-        yield " + ".join(_said_once(form[::-1])[::-1] if same_end else _said_once(form))
+        yield from _said_once(form)
+        yield " + ".join(form) if form[1:] or len(alike) < 2 else f"{len(alike)} × {form[0]}"
     yield from filter(None, [alike.category, alike.vendor])
     for form in forms:
         yield from (" + ".join(order) for order in islice(permutations(form), 6))
-    # Too many to list: the dearest lead.
-    yield from (
-        f"{' + '.join(form[:size])}…" for form in forms for size in (3, 2, 1) if form[size:]
-    )
+    # Too many to list: the dearest, and how many more.
+    yield from (f"{form[0]} + {len(alike) - 1}" for form in forms)
 
 
 def _for_one_kind(alike: Likeness, lists: list[str]) -> Iterator[str]:
@@ -113,7 +118,9 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     lead = alike.mentions[0].name if _leads(alike, use) else ""
     for things in lists:
         if lead and not things.startswith(lead):
-            yield from (f"{lead} {name}" for name in particular)
+            # Not "bicycle cycling kit"
+            echoes = (("starter kit" if name[:4] in lead else name) for name in particular)
+            yield from (f"{lead} {name}" for name in echoes)
         yield from (f"{things} {ending}", things)
     yield from (*particular, *broad)
     for designs in _design_lists(alike):
@@ -143,7 +150,8 @@ def _lists(alike: Likeness) -> Iterator[str]:
         yield from dict.fromkeys(_joined(form) for form in forms if _is_list(form))
     yield from _noun_lists(alike)
     usual = [mention.usual for mention in alike.mentions]
-    if _is_list(usual) and alike.brief:
+    # A name without a known noun may be a book's or a game's, which can't be cut.
+    if _is_list(usual) and alike.brief and all(m.food or m.noun for m in alike.mentions):
         yield from (_joined(_without_repeats(form)) for form in _shortened(usual))
 
 
@@ -174,12 +182,13 @@ def _short_noun(mention: Mention) -> str:
     """A milk jug is a jug, but a paper chain is no chain, nor a tool kit much of a kit."""
     title = mention.meaning
     head = nouns().get(title.head)
-    if mention.food and mention.type_name in mention.usual.split():
+    if mention.food and mention.type_name in mention.usual.split() and title.family:
         return mention.type_name
     if title.noun not in mention.usual or not title.noun:
         return mention.usual
     plain = head and not head.vague and head.family == title.family and not title.edible
-    return title.head if plain else title.noun
+    short = title.head if plain else title.noun
+    return plural(short) if mention.counted_noun != mention.noun else short
 
 
 def _without_repeats(names: Sequence[str]) -> list[str]:
@@ -193,14 +202,14 @@ def _without_repeats(names: Sequence[str]) -> list[str]:
     return found
 
 
-def _said_once(names: Sequence[str]) -> list[str]:
-    """The names, less the words of earlier ones."""
-    seen: set[str] = set()
-    found = []
-    for name in names:
-        found.append(" ".join(word for word in name.split() if word not in seen))
-        seen |= set(name.split()) - FOREIGN_JOINERS
-    return list(filter(None, found))
+def _said_once(names: Sequence[str]) -> Iterator[str]:
+    """With a common start before a colon, unless the rest can't stand alone: "aux raisins"."""
+    split = [name.split() for name in names]
+    start = common_start([words[:-1] for words in split])
+    rests = [words[len(start) :] for words in split]
+    named = names[1:] and not DESCRIBING.issuperset(start)
+    if named and FOREIGN_JOINERS.isdisjoint([start[-1], *(r[0] for r in rests)]):
+        yield f"{' '.join(start)}: {' + '.join(map(' '.join, rests))}"
 
 
 def _ranges(alike: Likeness) -> list[str]:

@@ -14,7 +14,7 @@ LONGEST_NAME = 40
 LONGEST_INTENT = 60
 MOST_TYPE_WORDS = 3
 
-_PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &+',:!…-])*")
+_PLAIN = re.compile(rf"(?!.*_)\w(?:(?>{LETTERS})|[ &+',:!×-])*")
 _POSSESSIVE = re.compile(r"'s\b|'")
 _WORD = re.compile(LETTERS)
 _AMOUNTS = (WEIGHTS - {"l", "pound"}) | {"dozen", "multipack", "pcs", "count"}
@@ -95,12 +95,15 @@ class Checker:
 
     def _faults_of_form(self, name: str) -> list[str]:
         words = singulars(name)
+        uncounted = name.removeprefix(f"{len(self._each)} × ").removesuffix(
+            f" + {len(self._each) - 1}"
+        )
         loose_end = name.endswith(tuple("&+,:-")) or not _JOINERS.isdisjoint(words[-1:])
         found = {
             f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
             "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
             "badly cased": name.islower() or (name.isupper() and len(name) > 4),
-            "holds a stock code or pack size": any(map(str.isdigit, name))
+            "holds a stock code or pack size": any(map(str.isdigit, uncounted))
             or not _AMOUNTS.isdisjoint(words),
             "repeats a word": self._repeats(words),
             "ends mid-phrase": loose_end,
@@ -108,9 +111,14 @@ class Checker:
         return [fault for fault, present in found.items() if present]
 
     def _repeats(self, words: Sequence[str]) -> bool:
-        """Whether a word comes more often than in any title: "Home Sweet Home" is fine."""
+        """Whether a word comes more often than in any title: "Home Sweet Home" is fine.
+
+        Outside English, only whole names are safe to list: "Tarta de pera + Tarta al ron".
+        """
+        count = max if self._alike.english else sum
         return any(
-            words.count(word) > max([1, *(singulars(t).count(word) for t in self._alike.titles)])
+            words.count(word)
+            > max(1, count([0, *(singulars(t).count(word) for t in self._alike.titles)]))
             for word in set(words) - _JOINERS
         )
 

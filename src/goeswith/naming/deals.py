@@ -29,32 +29,27 @@ def deal_names(slots: Sequence[Slot[int]], signals: Signals, n: int) -> list[str
 def _candidates(slots: list[SlotWords], alike: Likeness, lead: str) -> Iterator[str]:
     if any(word in slot.one.split() for slot in slots for word in lead.split()):
         lead = ""
-    for alternatives in (3, 2, 1):
-        cut = [
-            s._replace(one=_cut(s.one, alternatives), many=_cut(s.many, alternatives))
-            for s in slots
-        ]
+    for most in (3, 2, 1):
+        cut = [_with_alternatives(slot, most, alike.english) for slot in slots]
         yield from _english(cut, lead) if alike.english else _without_a_frame(cut)
     if alike.english:
         heads = [
             s._replace(one=s.one.rpartition(" ")[2], many=s.many.rpartition(" ")[2]) for s in slots
         ]
-        if len({slot.one for slot in heads}) == len(slots):
+        if len({slot.one for slot in heads}) == len(slots) and all(s.one.isalpha() for s in heads):
             yield from _english(heads, "")
 
 
 def _english(slots: list[SlotWords], lead: str) -> Iterator[str]:
     if len(slots) == 1:
         count, things = slots[0].units, slots[0].many
-        if slots[0].open and things == f"{slots[0].one} items":  # it has no plural
-            yield f"{lead} {slots[0].one}: pick any {count}".strip()
+        any_ = "any " * slots[0].open
         for start in dict.fromkeys((f"{lead} {things}".strip(), things)):
-            yield f"{'any ' * slots[0].open}{count} {start}"
-            yield from (f"{start}: pick {count}", f"mix & match {count} {start}")
-            yield f"{count} {start} of your choice"
+            yield f"{any_}{count} {start}" if slots[0].counted else f"{start}: pick {any_}{count}"
+            yield from (f"{start}: mix & match {count}", f"{start}: choose {count}")
         return
-    parts = [f"{slot.units} {slot.many}" if slot.units > 1 else slot.one for slot in slots]
-    things = listing(parts, "+" if any("&" in part for part in parts) else "&")
+    parts = [f"{s.units} {'× ' * (not s.counted)}{s.many}" if s.units > 1 else s.one for s in slots]
+    things = listing(parts, "+" if any("&" in part or " or " in part for part in parts) else "&")
     for start in dict.fromkeys((f"{lead} {things}".strip(), things)):
         yield from (f"{start} {ending}" for ending in ("deal", "combo", "bundle"))
     yield from (f"any {' + '.join(parts)}",) if all(slot.open for slot in slots) else ()
@@ -68,6 +63,8 @@ def _without_a_frame(slots: list[SlotWords]) -> Iterator[str]:
     yield from (f"{slots[0].one} × {slots[0].units}",) if len(slots) == 1 else ()
 
 
-def _cut(label: str, alternatives: int) -> str:
-    parts = label.rstrip("…").split(OR)
-    return label if len(parts) <= alternatives else OR.join(parts[:alternatives]) + "…"
+def _with_alternatives(slot: SlotWords, most: int, english: bool) -> SlotWords:
+    """A slot that has no one noun goes by its best-sellers: "scone or teacake"."""
+    lists = (words.split(OR)[:most] for words in (slot.one, slot.many))
+    one, many = (listing(each, "or") if english else OR.join(each) for each in lists)
+    return slot._replace(one=one, many=many)

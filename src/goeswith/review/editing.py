@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from typing import Any, TypedDict, get_args
 
 from goeswith.bundler import Bundler
 from goeswith.bundler.arguments import known_slots
-from goeswith.bundler.describing import names_of
+from goeswith.bundler.describing import names_of, unused_name
 from goeswith.data import InputError, Slot, as_slots
 from goeswith.policy import ConflictError, Decision, DecisionLog, Entry, Status, agreed
 from goeswith.policy.layouts import contents, restored, stored
@@ -86,10 +87,8 @@ def free_name(model: Bundler, entry: Entry, wanted: str) -> str:
     """The wanted name or, if another bundle has it, the best one that none has."""
     others = (e for e in model.listing.entries("proposed", "approved") if e.id != entry.id)
     used = {other.name.casefold() for other in others}
-    if wanted.casefold() not in used:
-        return wanted
-    options = (name for name in names_for(model, entry, NAMES_TRIED) if name.casefold() not in used)
-    return next(options, entry.contents[: MAX_TEXT["name"]])
+    names = partial(names_for, model, entry)
+    return unused_name(wanted, names, used, entry.items)[: MAX_TEXT["name"]]
 
 
 def names_for(model: Bundler, entry: Entry, n: int) -> list[str]:

@@ -9,6 +9,7 @@ from goeswith.data import InputError, Slot, as_slots, options_in, size_of
 from goeswith.policy import Entry
 from goeswith.policy.layouts import Layout
 from goeswith.review.typed import line
+from goeswith.signals.types import label_for
 
 MAX_PRODUCTS, MAX_OPTIONS, MAX_QUANTITY, MAX_LABEL = 12, 500, 100, 60
 SLOT_FIELDS = ("label", "pick", "quantity")
@@ -87,8 +88,5 @@ def checked(
 
 
 def _label(model: Bundler, items: tuple[str, ...]) -> str:
-    types, numbers = model.signals.types, model.shop.catalogue.ids.numbers(items)
-    for label_of in (types.label, types.group_label):
-        if len(labels := dict.fromkeys(map(label_of, numbers))) == 1 and all(labels):
-            break
-    return " or ".join(filter(None, labels))[:MAX_LABEL] or "one of these"
+    numbers = model.shop.catalogue.ids.numbers(items).tolist()
+    return label_for(numbers, model.signals.types)[:MAX_LABEL].strip() or "one of these"

@@ -1,13 +1,12 @@
 """Whether a shop writes its titles in English, and at which end of them it puts the noun."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from goeswith.text.lexicon import nouns
 from goeswith.text.words import DESCRIBING, LETTERS, readable, word_set
 
-SAMPLED_TITLES = 1000
 # Shops in any language borrow some English: "sandwich", "cookie", "mini".
 ENGLISH_SHARE = 0.25
 FEW_WORDS = 8
@@ -21,9 +20,8 @@ _WORD = re.compile(LETTERS)
 
 
 class Language:
-    def __init__(self, titles: Sequence[str]) -> None:
-        sample = [title for title in titles[:: len(titles) // SAMPLED_TITLES + 1] if title]
-        split = (_WORD.findall(readable(title).lower()) for title in sample)
+    def __init__(self, sample: Iterable[str]) -> None:
+        split = (_WORD.findall(readable(title).lower()) for title in sample if title)
         self._titles = [[word for word in words if not word.isdigit()] for words in split]
 
     @cached_property

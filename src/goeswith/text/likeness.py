@@ -46,6 +46,8 @@ class Likeness:
         if len(self) < 2:
             return ""
         said = [m.noun or (m.type_name if self.one_sort else "") for m in self.mentions]
+        if self.food and self.brief and any(map(_is_typed_by_role, self.mentions)):
+            said = [mention.name.rpartition(" ")[2] for mention in self.mentions]
         if noun := _only(said):
             return noun
         last = _only(singular(noun.rpartition(" ")[2]) for noun in said)
@@ -126,11 +128,25 @@ class Likeness:
             for each in self._descriptions
         ]
 
+    def _is_by_chance(self, phrase: str) -> bool:
+        """Whether one word is shared by chance: by two makers, or as part of a longer name."""
+        makers = {mention.product.vendor for mention in self.mentions} - {""}
+        after = Counter(
+            word
+            for m in self.mentions
+            for before, word in set(pairwise(m.tokens))
+            if before == phrase and is_name(word) and word not in m.noun
+        )
+        longer = any(1 < count < len(self) for count in after.values())
+        return len(makers) > 1 or longer
+
     def _opens(self, phrase: str) -> bool:
         return any(mention.tokens[:1] == phrase.split()[:1] for mention in self.mentions)
 
     def _stands_alone(self, phrase: str) -> bool:
         """In long titles, a shared word may be a scrap of a feature: the "class" of "Class 10"."""
+        if self.brief and " " not in phrase and is_name(phrase) and self._is_by_chance(phrase):
+            return False
         if " " in phrase or self._opens(phrase):
             return True
         if self.brief:
@@ -143,6 +159,12 @@ class Likeness:
             mention.descriptions(mention.noun if self.kind in mention.noun else self.kind)
             for mention in self.mentions
         ]
+
+
+def _is_typed_by_role(mention: Mention) -> bool:
+    """A biryani may take a curry's place in a meal, but is no kind of curry."""
+    said = mention.product.stated or mention.parsed.listed
+    return not said and mention.type_name not in " ".join(mention.tokens)
 
 
 def _only(values: Iterable[str]) -> str:

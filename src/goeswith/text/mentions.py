@@ -19,6 +19,7 @@ Phrase: TypeAlias = tuple[str, ...]
 _TOKEN = re.compile(rf"{SHOWN_WORD.pattern}|\S")
 _OTHER_PRODUCT = words.word_set("for with fits compatible für mit pour avec")
 _SILENT = words.JOINERS | words.PACKS | words.PADDING | (words.SIZES - {"mini"}) | FOREIGN_JOINERS
+_PAIRED = words.word_set("trousers shorts leggings tights shoe boot sandal slipper sock glove")
 # Past this many words, a title is a list of features and keywords.
 _TELLING_WORDS = 12
 # Shares of food. In a food shop, an unknown word is food too. With little, a food is a motif.
@@ -44,8 +45,11 @@ class Mention:
     def __init__(self, product: Product) -> None:
         self.product = product
         self.parsed = parse_title(product.title)
-        found = _TOKEN.findall(words.readable(product.title).lower())
-        self.tokens = ["&" if token in words.AND else token for token in found]
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        found = _TOKEN.findall(words.readable(self.product.title).lower())
+        return ["&" if token in words.AND else token for token in found]
 
     @cached_property
     def type_name(self) -> str:
@@ -78,7 +82,7 @@ class Mention:
             doubted = self.parsed.listed and self.parsed.sort == typed.sort
             fits = words.singular(self.type_name) == typed.noun and not doubted
         if typed.family and fits and (typed.edible or not product.food_shop):
-            return typed._replace(words=words_)
+            return typed._replace(words=words_, many=typed.many and not product.title)
         wider = parse_title(product.group)
         # A type of the shop's that the titles show to be tops, such as "Button-Ups"
         known = product.stated and product.title and wider.listed and not typed.listed
@@ -91,13 +95,14 @@ class Mention:
     @cached_property
     def noun(self) -> str:
         """What it is, in the singular: "paper chain kit", "cup & saucer". Empty if unsure."""
-        if self._names_itself:
+        if self._names_itself and not self._is_better_typed():
             return self._completed_noun()
         if self.product.stated and self.product.english:
             start, space, last = self.type_name.rpartition(" ")
             plain = self.meaning.head == last
             return self.type_name if plain else start + space + words.singular(last)
-        return self.meaning.noun
+        sets = (f"{what} set" for what, word in pairwise(self.tokens) if word == "set")
+        return self.meaning.noun or next((noun for noun in sets if noun.endswith("ing set")), "")
 
     @cached_property
     def name(self) -> str:
@@ -111,7 +116,8 @@ class Mention:
         if name.count(" ") < 2 and product.stated and self.noun and not self.parsed.family:
             last = self.noun.rpartition(" ")[2]
             return f"{name} {last}" if name and last[:4] not in name and product.english else name
-        return name
+        paired = self.counted_noun != self.noun and name.endswith(self.meaning.head)
+        return words.plural(name) if paired else name
 
     @property
     def usual(self) -> str:
@@ -119,7 +125,15 @@ class Mention:
         by_name = (
             (self.food or self.product.food_shop) and self.parsed.brief
         ) or not self.product.english
-        return (self.name or self.noun) if by_name else (self.noun or self.name)
+        return (self.name or self.noun) if by_name else (self.counted_noun or self.name)
+
+    @property
+    def counted_noun(self) -> str:
+        """The noun, in the plural for what comes in pairs. An earring may be sold alone."""
+        title = self.meaning
+        paired = title.general in _PAIRED or (title.general == "earring" and title.many)
+        plain = self.noun.rpartition(" ")[2] == title.head
+        return words.plural(self.noun) if paired and plain else self.noun
 
     def descriptions(self, noun: str) -> list[Phrase]:
         """The runs of words that describe the product, less `noun`, sizes, amounts and codes."""
@@ -143,8 +157,9 @@ class Mention:
             return not (title.vague or (flavoured and " " not in title.noun))
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
-        # An activity, such as "Baking", says nothing against a title's noun.
-        as_typed |= product.type.lower().endswith("ing") and not parse_title(product.type).family
+        # Where food is sold, a type that names no thing ("Baking") says nothing against a food.
+        is_food = title.edible and product.food_share > LITTLE_FOOD
+        as_typed |= is_food and not any(parse_title(label).family for label in labels)
         if title.sure:
             return as_typed or title.vague or product.stated or not parse_title(product.type).sure
         if title.edible:
@@ -152,6 +167,14 @@ class Mention:
         if product.stated:
             return as_typed
         return self._ends_its_clause() or words.singular(title.words[0]) == title.head
+
+    def _is_better_typed(self) -> bool:
+        """Whether the title has the type's noun, with what may only be a model's name before it."""
+        title = self.parsed
+        spelled = title.noun.partition(" ")[0] in tokens_of(self.product.title)
+        doubtful = (title.vague and not title.about) or (" " in title.noun and not spelled)
+        typed = words.singular(self.type_name.rpartition(" ")[2])
+        return self.product.stated and doubtful and typed == title.head
 
     def _long_title_names_itself(self) -> bool:
         """Among so many words, a noun that is unlike the shop's others is a brand or a feature."""

@@ -21,6 +21,7 @@ _IDLE = words.word_set("the design assorted asstd misc miscellaneous other only 
 _UNSAID = (words.AUDIENCES - {"baby"}) | _IDLE | {"all"}
 _ABBREVIATION = re.compile("(?!bbq|dvd|tv|pc|cd)[b-df-hj-np-tv-xz]+")
 _CONTAINERS = words.PACKAGING | {"package", "packet", "can", "unit"}
+_STATES = words.word_set("frozen canned dried instant")
 _LOOSE = words.JOINERS | FOREIGN_JOINERS | {"&"}
 
 
@@ -42,6 +43,9 @@ def own_name(title: str, vendor: str = "", english: bool = True) -> str:
 def label_name(label: str, english: bool = True) -> str:
     """What a type's label calls one product: "Women's Tops" a top, "Onions Red (Bulk)" onions."""
     text = _AMOUNT.sub(" ", _ASIDE.sub(" ", words.readable(label).lower()))
+    wider, _, narrower = text.partition(":")
+    if parse_title(wider).family == parse_title(narrower).family != "":  # "Meat: Ham"
+        text = narrower
     clauses = re.split(r"\s-\s|[,:/&]| and | not ", _EITHER.sub(r"\1", text))
     each = (
         [w for w in SHOWN_WORD.findall(c) if w.replace("'", "") not in _UNSAID] for c in clauses
@@ -56,7 +60,9 @@ def label_name(label: str, english: bool = True) -> str:
     if ends or not spelled or _is_plural(spelled[-1]):
         if len(spelled) >= MOST_WORDS:
             spelled = [word for word in spelled if word not in words.PADDING]
-        return " ".join(spelled[-2:] if len(spelled) >= MOST_WORDS else spelled)
+        if len(spelled) >= MOST_WORDS:
+            spelled = [word for word in spelled[:-2] if word in _STATES] + spelled[-2:]
+        return " ".join(spelled)
     # "Lean (Beef)"
     aside = re.search(r"\(([a-z ]+)\)$", label.lower())
     return " ".join([*whole, *(aside.groups() if aside else ())]) if spelled == whole else ""

@@ -4,8 +4,9 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from operator import and_
 from typing import NamedTuple
 
 from goeswith.text.titles import Title
@@ -83,6 +84,13 @@ def roles_of(title: Title) -> Roles:
     if title.family != "electronics":  # whose makers name models after anything
         core |= _bits("cues", title.words)
     return Roles(core, core | extras)
+
+
+def usual_roles(options: Sequence[Roles]) -> Roles:
+    """Of a choice of products: the uses that most point to, and that all go along with."""
+    bits = (1 << number for number in range(len(uses())))
+    core = sum(bit for bit in bits if 2 * sum(bool(r.core & bit) for r in options) > len(options))
+    return Roles(core, reduce(and_, (roles.listed for roles in options)))
 
 
 def shared_use(products: Sequence[Roles], one_sort: bool) -> Use | None:

@@ -8,6 +8,7 @@ from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.table import Assignment, spelling_key
 from goeswith.text import Title, parse_title, words_of
 from goeswith.text.lexicon import departments
+from goeswith.text.names import label_name
 from goeswith.text.spelling import as_heading
 from goeswith.text.words import AUDIENCES, CATCH_ALL, DESCRIBING, JOINERS, singular
 
@@ -29,7 +30,9 @@ def from_columns(titles: TitleSignals) -> list[Assignment | None]:
         usual[own_type] = category, len(items)
     for own_type, category in list(members):
         home, most = usual[own_type]
-        if own_type and len(members[own_type, category]) < STRAY_SHARE * most:
+        few = own_type and len(members[own_type, category]) < STRAY_SHARE * most
+        # "Premium" under "Bacon" is not misfiled ice cream.
+        if few and not DESCRIBING.issuperset(words_of(own_type)):
             members[own_type, home] += members.pop((own_type, category))
     found: list[Assignment | None] = [None] * len(catalogue)
     for (own_type, category), items in members.items():
@@ -102,11 +105,12 @@ def _group(label: str, above: Sequence[str]) -> str:
         wider = {parse_title(part).general for part in _ALTERNATIVES.split(above[-1])}
         if own.general in wider if own.family else _names_a_thing(above[-1]):
             return as_heading(above[-1])
-    if not own.family or own.vague:
+    own = parse_title(label_name(label))
+    is_packaging = not own.edible and any(parse_title(word).edible for word in words_of(label))
+    if not own.family or own.vague or is_packaging:
         return ""
-    # A roll of pork is no bread roll.
-    within = f" ({as_heading(above[-1])})" if above and not own.listed else ""
-    return as_heading(own.noun) + within
+    # A roll of pork is no bread roll, and a cheese of the snack aisle no cheese.
+    return as_heading(own.noun) + (f" ({as_heading(above[-1])})" if above else "")
 
 
 def _group_by_titles(label: str, titles: Sequence[Title]) -> str:

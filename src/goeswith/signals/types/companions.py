@@ -15,7 +15,7 @@ from goeswith.text import Title, parse_title, words_of
 from goeswith.text.lexicon import nouns
 from goeswith.text.tfidf import term_matrix, tfidf
 from goeswith.text.uses import Roles, outfits, place_in, roles_of, uses
-from goeswith.text.words import CATCH_ALL, singular
+from goeswith.text.words import CATCH_ALL, COLOURS, MATERIALS, singular
 
 if TYPE_CHECKING:
     from goeswith.signals.types.product_types import ProductTypes
@@ -62,10 +62,13 @@ class Companions:
             self._recipes[key] = [r for r in found if r.parts]
         return self._recipes.get(key, [])
 
-    def choices(self, item: int, among: Indices, use: int = 0) -> Iterator[tuple[int, float]]:
-        """Those that fit the product, each with its likeness to it from 0 to 1, likest first."""
+    def choices(
+        self, item: int, among: Indices, use: int = 0, least: Floats | float = 0.0
+    ) -> Iterator[tuple[int, float]]:
+        """Those that fit the product, each with its likeness from `least` to 1, likest first."""
         alike = self._likeness(item, among)
-        for at in np.argsort(-alike, kind="stable")[:PRODUCTS_TRIED].tolist():
+        best = np.argsort(-alike, kind="stable")[:PRODUCTS_TRIED]
+        for at in best[(alike >= least)[best]].tolist():
             other = int(among[at])
             if (not use or self._serves(other, use)) and self._fit.fits(item, other):
                 yield other, float(alike[at])
@@ -176,9 +179,23 @@ class Companions:
 
     def _likeness(self, item: int, among: Indices) -> Floats:
         """By titles, tags and vendor, and by being as dear for their kind."""
-        text = np.max([terms[among] @ _row(terms, item) for terms in self._terms], axis=0)
+        words, labels = self._terms
+        own = _row(words, item)
+        # Garments of several makers share other words by chance: a tote skirt and a tote.
+        if self._has_makers and self._is_worn(self._meaning(item)):
+            own *= self._looks
+        text = np.maximum(words[among] @ own, labels[among] @ _row(labels, item))
         level = 1 - np.abs(self._price_levels[among] - self._price_levels[item])
         return 0.8 * text + 0.2 * level
+
+    @cached_property
+    def _has_makers(self) -> bool:
+        return len(set(self._catalogue.vendors)) > 1
+
+    @cached_property
+    def _looks(self) -> Mask:
+        """Which of the titles' words are colours or materials."""
+        return np.isin(self._titles.tokens[1], [*COLOURS, *MATERIALS])
 
     @cached_property
     def _terms(self) -> tuple[Sparse, Sparse]:

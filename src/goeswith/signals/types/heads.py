@@ -15,6 +15,7 @@ from goeswith.text.words import CATCH_ALL, common_start, singular
 HEAD_SHARE = 0.4
 SHORTEST_STEM = 4
 FEWEST_COMPOUNDS = 4  # for a noun that is no title's own
+SHORTEST_MISSPELT = 7
 LONGEST_NOUN = 3  # words
 _CODE = re.compile(r"\b[A-Za-z]+-\d\S*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
@@ -46,11 +47,21 @@ def agreed_heads(
         next((w for at, w in enumerate(words) if w in (common if at else heads)), "")
         for words in candidates
     ]
-    if not language.english:
-        stems = _compound_stems(sorted(heads))
-        chosen = [stems.get(head, head) for head in chosen]
+    stems = _misspellings(counts) if language.english else _compound_stems(sorted(heads))
+    chosen = [stems.get(head, head) for head in chosen]
     counts = Counter(chosen)
     return [head if counts[head] > 1 or head in nouns() else "" for head in chosen]
+
+
+def _misspellings(counts: Counter[str]) -> dict[str, str]:
+    """Long, unlisted nouns that differ by one inner letter, under the commoner: "capuccino"."""
+    found = {}
+    for word in counts:
+        for short in (word[:at] + word[at + 1 :] for at in range(2, len(word) - 2)):
+            if len(short) >= SHORTEST_MISSPELT and short in counts and word not in nouns():
+                rarer, commoner = sorted((short, word), key=counts.__getitem__)
+                found[rarer] = commoner
+    return found
 
 
 def _compound_stems(words: list[str]) -> dict[str, str]:
@@ -76,11 +87,21 @@ def _parts(word: str) -> list[str]:
     return [word[at:] for at in range(len(word) - 1)]
 
 
-def in_full(head: str, titles: list[Title]) -> str:
-    """A noun as its titles write it, with the words that always lead up to it: "chow mein"."""
-    leads = []
-    for title in titles:
-        at = next((at for at, word in enumerate(title.words) if singular(word) == head), None)
-        leads.append([head] if at is None else list(title.words[at::-1]))
-    shared = common_start(leads) if len(set(map(tuple, leads))) > 1 else leads[0][:1]
-    return " ".join(reversed(shared[:LONGEST_NOUN] or leads[0][:1]))
+def in_full(head: str, titles: list[Title], language: Language, counts: Counter[str]) -> list[str]:
+    """Each title's noun, with the words that it never stands without: "chow mein".
+
+    Where each has such a word but not the same one, as "lo mein" has, they are several sorts.
+    """
+    step = 1 if language.head_first else -1
+    runs = {}  # by title, the words from the noun inwards
+    for words in (title.words for title in titles):
+        if head in (stems := [*map(singular, words)]):
+            runs[words] = words[stems.index(head) :: step]
+    distinct = [*dict.fromkeys(runs.values())] or [(head,)]
+    shared = common_start(distinct) if distinct[1:] or language.head_first else []
+    shared = [*takewhile(lambda word: word not in FOREIGN_JOINERS, shared[:LONGEST_NOUN])]
+    beside = Counter(singular(run[1]) if run[1:] else "" for run in runs.values())
+    bound = all(counts[word] == count > 1 for word, count in beside.items())
+    if bound and beside.total() == len(titles) and len(beside) > 1:
+        return [" ".join(runs[title.words][:2][::step]) for title in titles]
+    return [" ".join((shared or distinct[0][:1])[::step])] * len(titles)

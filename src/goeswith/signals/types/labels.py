@@ -1,26 +1,35 @@
 """What a shopper calls the products that may fill a slot."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from goeswith.data import Slot
 from goeswith.signals.types.product_types import ProductTypes
-from goeswith.signals.types.table import OR, either
+from goeswith.signals.types.table import LABEL_PARTS, OR, either
 from goeswith.text import parse_title
+from goeswith.text.lexicon import is_english
+from goeswith.text.mentions import Mention
 from goeswith.text.names import label_name
 from goeswith.text.spelling import as_heading
-from goeswith.text.words import PLURAL_ONLY, UNCOUNTED, plural, singular
+from goeswith.text.words import DESCRIBING, PLURAL_ONLY, UNCOUNTED, WEIGHTS, plural, singular
+
+OPTIONS_READ = 12  # a slot has its best-sellers first
+_PACK = re.compile(r"\d ?(pk|pack|ct)\b")
+_SIZE = re.compile(rf"\b\d[\d.]* ?({'|'.join(sorted(WEIGHTS))})\b")
 
 
 class SlotWords(NamedTuple):
     """In lower case."""
 
     one: str  # "jumbo bag"
-    many: str
+    many: str  # the same as `one` where it is not counted
     open: bool  # whether the shopper has a choice
     units: int  # that the shopper gets
     food: bool
+    counted: bool  # whether a number can stand before `many`: not "2 bunting" or "2 chips"
+    examples: bool  # whether the words list only some of the options
 
 
 def label_for(items: Sequence[int], types: ProductTypes) -> str:
@@ -28,19 +37,42 @@ def label_for(items: Sequence[int], types: ProductTypes) -> str:
     mentions = [types.mention(item) for item in items]
     own, groups = ([m.product.type for m in mentions], {m.product.group for m in mentions})
     shortest, titled = min(own, key=len), all(mention.product.title for mention in mentions)
+    if titled and len(names := {m.name for m in mentions}) == 1 and len(set(own)) == 1:
+        name = names.pop()  # one product in several sizes
+        if name.endswith(f" {shortest.lower()}") and not mentions[0].product.stated:
+            return as_heading(name)
     # "Paper Bunting" is bunting.
     if all(f" {label}".endswith(f" {shortest}") for label in own) and OR not in shortest:
         if not titled:
             return _readable(shortest, mentions[own.index(shortest)].type_name)
         noun, *others = {mention.noun for mention in mentions}
         fuller = not others and noun.endswith(f"-{shortest.lower()}")  # "t-light holder"
-        return as_heading(noun) if fuller else shortest
+        return as_heading(noun) if fuller else _as_titled(shortest, mentions)
     group = groups.pop() if len(groups) == 1 else ""
     if group and OR not in group:
-        return group if titled else _readable(group, label_name(group))
-    parts = [part for label in own for part in label.rstrip("…").split(OR) if part]
+        return (
+            _as_titled(group, mentions) if titled else _readable(group, _as_typed(group, mentions))
+        )
+    parts = [part for label in own for part in label.split(OR) if part]
     said = " ".join(word for mention in mentions for word in mention.parsed.words)
     return either([part for part in parts if singular(part.lower()) in said] or parts)
+
+
+def _as_titled(label: str, mentions: Sequence[Mention]) -> str:
+    """A general noun from the list gives way to the titles' own: mugs and teacups are no "Cup"."""
+    word, mentions = singular(label.lower().rpartition(" ")[2]), mentions[:OPTIONS_READ]
+    heads = Counter(word if word in m.meaning.noun.split() else m.meaning.head for m in mentions)
+    read = all(m.parsed.listed and not m.product.stated and m.product.english for m in mentions)
+    if read and next(iter(heads)) != word and 2 * heads[word] < len(mentions) and len(heads) > 1:
+        return either(as_heading(head) for head, _ in heads.most_common() if head)
+    return label
+
+
+def _as_typed(group: str, mentions: Sequence[Mention]) -> str:
+    """A group's name, in the plural if its types have it so."""
+    name = label_name(group)
+    many = name and any(m.type_name.endswith(plural(name.split()[-1])) for m in mentions[:3])
+    return plural(name) if many else name
 
 
 def _readable(label: str, name: str) -> str:
@@ -60,31 +92,52 @@ def _readable(label: str, name: str) -> str:
 def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
     first, english = types.mention(slot.items[0]), types.language.english
     if len(slot.items) == 1:
-        one = first.name if first.name.count(" ") < 3 and first.name else first.usual
+        said = first.name if first.name.count(" ") < 3 and first.name else first.usual
     else:
         label = slot.label or label_for(slot.items, types)
-        if not first.product.title and label in (first.product.type, first.product.group):
+        if not first.product.title and label in (
+            types.label(slot.items[0]),
+            types.group_label(slot.items[0]),
+        ):
             label = label_for(slot.items, types)
-        one, _, aside = label.lower().rstrip(")").partition(" (")
-        # "Pizza (Premium)"
-        if english and re.fullmatch("[a-z]*[aeiouy][a-z]*[^s]", aside) and " " not in one:
-            one = f"{aside} {one}"
-    one = one or "product"
-    food = all(types.mention(item).food for item in slot.items[:3])
-    many = (
-        OR.join(map(_plural, filter(str.strip, one.split(OR))))
-        if english and not one.endswith("…")
-        else one
+        said = _without_aside(label.lower(), english)
+    parts = [*filter(str.strip, said.split(OR))] or ["product"]
+    # Without titles, nothing shows that one product is one of the things: a box of eggs is not.
+    counted = english and bool(first.product.title) and all(_is_counted(p, first) for p in parts)
+    return SlotWords(
+        one=OR.join(map(_singular, parts) if english and slot.items[1:] else parts),
+        many=OR.join(map(plural, parts) if counted else parts),
+        open=len(slot.items) > slot.pick,
+        units=slot.pick * slot.quantity,
+        food=all(types.mention(item).food for item in slot.items[:3]),
+        counted=counted,
+        examples=len(parts) == LABEL_PARTS
+        and any(_lacks(types.mention(i), parts) for i in slot.items),
     )
-    if english and len(slot.items) > 1:
-        one = OR.join(map(_singular, one.split(OR)))
-    return SlotWords(one, many, len(slot.items) > slot.pick, slot.pick * slot.quantity, food)
 
 
-def _plural(phrase: str) -> str:
-    title = parse_title(phrase)
+def _without_aside(label: str, english: bool) -> str:
+    """But for what tells it from a like type: "premium pizza", "cola multipacks", "cola (2 l)"."""
+    name, _, aside = label.rstrip(")").partition(" (")
+    if english and _PACK.search(aside):
+        return f"{_singular(name)} multipacks"
+    if size := _SIZE.search(aside):
+        return f"{name} ({size[0]})"
+    return f"{aside} {name}" if english and aside in DESCRIBING else name
+
+
+def _lacks(mention: Mention, parts: list[str]) -> bool:
+    return not any(
+        part in f"{mention.product.title} {mention.product.type}".lower() for part in parts
+    )
+
+
+def _is_counted(phrase: str, of: Mention) -> bool:
+    """A shop's own label may be a heading, such as "Pain Relief", unless it is a known noun."""
+    title, last = parse_title(phrase), phrase.split()[-1]
     is_flesh = title.sort in ("meat", "fish") and not title.listed
-    return f"{phrase} items" if is_flesh or phrase.split()[-1] in UNCOUNTED else plural(phrase)
+    is_heading = of.product.stated and singular(last) == last and not is_english(last)
+    return not (is_flesh or is_heading or last in UNCOUNTED or not last.isalpha())
 
 
 def _singular(phrase: str) -> str:

@@ -1,17 +1,20 @@
 """Types from titles and tags, for the products that the shop gives none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from goeswith.data import Catalogue
+import numpy as np
+
+from goeswith.data import Catalogue, Indices
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.fit import wearers_of
 from goeswith.signals.types.heads import agreed_heads, head_words, in_full
 from goeswith.signals.types.table import LABEL_PARTS, Assignment, either, spelling_key
 from goeswith.text import Title, parse_title
-from goeswith.text.heads import tells
+from goeswith.text.heads import BREAKS, tells
 from goeswith.text.language import Language
+from goeswith.text.lexicon import is_english, nouns
 from goeswith.text.names import own_name
 from goeswith.text.spelling import as_heading
 from goeswith.text.words import MOODS, SIZES, singular
@@ -22,19 +25,21 @@ OWN_TYPE = 4
 ONE_SORT_SHARE = 0.6
 # On a menu, these nouns say what a dish is made of.
 INGREDIENTS = "fresh food"
+ALL_READ = 5000  # best-sellers
 SIZED = ("clothes", "footwear")
 _WEARER_LABELS = ("Women's", "Men's", "Children's")
 
 
 def from_titles(
-    titles: TitleSignals, language: Language, given: Sequence[Assignment | None], kinds: bool
+    titles: TitleSignals, language: Language, given: Sequence[Assignment | None], sales: Indices
 ) -> list[Assignment | None]:
-    """`given`, with a type for every other product that has a title.
-
-    `kinds` lets a common kind be a type of its own, as "Lunch Bag" is among bags.
-    """
+    """`given`, with a type for every other product that has a title."""
     catalogue, found = titles.catalogue, list(given)
-    parsed = {i: titles.parsed(i) for i, a in enumerate(given) if not a and catalogue.titles[i]}
+    # A common kind is a type of its own, as "Lunch Bag" is, for the deals that orders may give.
+    kinds = bool(sales.any())
+    untyped = [item for item, own in enumerate(given) if not own and catalogue.titles[item]]
+    twins = _twins(untyped, titles, sales) if language.english else {}
+    parsed = {item: titles.parsed(item) for item in untyped if item not in twins}
     if not parsed:
         return found
     own_types = {spelling_key(a.label): a for a in dict.fromkeys(given) if a}
@@ -52,26 +57,62 @@ def from_titles(
     for item, head in zip(doubtful, heads, strict=True):
         members[head].append(item)
     for head, items in members.items():
-        noun = parse_title(head)
-        label = noun.noun if noun.family else head and in_full(head, [parsed[i] for i in items])
-        for item in items:
-            title = parsed[item]
-            # A first word that few titles have may only be an adjective.
-            agreed = len(items) > (2 if language.head_first else 1)
-            overruled = head and agreed and head not in map(singular, title.noun.split())
-            if _has_its_noun(title) and not overruled:
-                listed[item] = title
-            elif noun.listed:
-                listed[item] = noun
+        guesses = _by_head(head, items, titles, language, word_counts)
+        for item, guess in zip(items, guesses, strict=True):
+            if isinstance(guess, Title):
+                listed[item] = guess
             else:
-                own = as_heading(label or own_label(catalogue.titles[item], language.english))
-                found[item] = Assignment(own, "title", settled=bool(noun.family))
+                found[item] = guess
     listed |= _designs(listed)
     for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
         found[item] = assignment
     sized = [item for item, title in parsed.items() if title.family in SIZED and language.english]
     _split_by_wearer(found, sized, catalogue, kinds)
-    return found
+    return [found[twins.get(item, item)] for item in range(len(found))]
+
+
+def _twins(items: list[int], titles: TitleSignals, sales: Indices) -> dict[int, int]:
+    """To spare reading a long catalogue: for a one-clause title, a better seller that ends alike.
+
+    The ending must hold a sure noun, and the word before it, which are all that a type rests on.
+    """
+    texts, twins = titles.catalogue.titles, {}
+    firsts: dict[str, int | None] = {}
+    for item in np.array(items)[np.argsort(-sales[items], kind="stable")][ALL_READ:].tolist():
+        words = texts[item].lower().split()
+        if "".join(words).isalpha() and BREAKS.isdisjoint(words):
+            ending = " ".join(words[-2:])
+            if ending not in firsts:
+                title = titles.parsed(item)
+                plain = (
+                    title.sure and title.noun == singular(words[-1]) and title.family not in SIZED
+                )
+                firsts[ending] = item if plain else None
+            elif (first := firsts[ending]) is not None:
+                twins[item] = first
+    return twins
+
+
+def _by_head(
+    head: str, items: list[int], titles: TitleSignals, language: Language, word_counts: Counter[str]
+) -> Iterator[Title | Assignment]:
+    """For each product with this likeliest noun: a listed noun to go by, or else its type."""
+    noun, read = parse_title(head), list(map(titles.parsed, items))
+    unlisted = head and not noun.family
+    labels = in_full(head, read, language, word_counts) if unlisted else [noun.noun] * len(items)
+    # A first word that few titles have may only be an adjective.
+    agreed = head and len(items) > (2 if language.head_first else 1)
+    for item, title, label in zip(items, read, labels, strict=True):
+        overruled = agreed and head not in map(singular, title.noun.split())
+        best = title if _has_its_noun(title) and not overruled else noun
+        flavour = _is_flavour(best, title, language)
+        if best.listed and not flavour:
+            yield best
+        elif label and not flavour:
+            yield Assignment(as_heading(label), "title", settled=bool(noun.family))
+        else:
+            own = own_label(titles.catalogue.titles[item], language.english)
+            yield Assignment(as_heading(own), "title", settled=False)
 
 
 def _split_by_wearer(
@@ -88,15 +129,37 @@ def _split_by_wearer(
 
 
 def _has_its_noun(title: Title) -> bool:
-    """Whether its noun is listed, and is not what a dish comes in: "Beef in Oyster Sauce"."""
-    if not (title.listed and title.edible and title.brief):
+    """Whether its noun is listed, and is not what it comes in: "Beef in Sauce", "Plant in Mug"."""
+    if not (title.listed and title.brief):
         return title.listed
-    joins = [at for at, word in enumerate(title.words) if word in ("in", "with")]
-    return not joins or singular(title.head) in map(singular, title.words[: joins[0]])
+    words = title.words
+    joins = [
+        at
+        for at, word in enumerate(words)
+        if (word in ("in", "with") and title.edible)
+        or (word == "in" and at and words[at - 1] in nouns())
+    ]
+    return not joins or singular(title.head) in map(singular, words[: joins[0]])
+
+
+def _is_flavour(noun: Title, title: Title, language: Language) -> bool:
+    """Whether a food only says what a dish has in it: "Lamb Chilli Garlic", "Biscotto Limone"."""
+    if not (noun.edible and title.brief):
+        return False
+    if language.head_first:
+        first = next(filter(tells, title.words), "")
+        return not is_english(noun.noun) and noun.head not in first
+    sorts = {
+        each.sort for each in map(nouns().get, title.words) if each and each.family == INGREDIENTS
+    }
+    return noun.family == INGREDIENTS and not noun.listed and len(sorts) > 1
 
 
 def _word_counts(titles: Iterable[Title]) -> Counter[str]:
-    return Counter(map(singular, chain.from_iterable(set(title.words) for title in titles)))
+    counts: Counter[str] = Counter()
+    for word, count in Counter(chain.from_iterable({*title.words} for title in titles)).items():
+        counts[singular(word)] += count
+    return counts
 
 
 def own_label(title: str, english: bool) -> str:

@@ -1,6 +1,6 @@
 """The types that every task reads."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import cached_property
 
@@ -17,12 +17,14 @@ from goeswith.signals.types.corrections import Corrections
 from goeswith.signals.types.nouns import from_titles
 from goeswith.signals.types.roles import merged_by_role
 from goeswith.signals.types.table import OR, SOURCES, UNKNOWN, Source, TypeTable, spelling_key
+from goeswith.text import Title
 from goeswith.text.language import Language
 from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import FOOD_SHOP, Mention, Product
+from goeswith.text.shorthand import Shorthand
 
 LONGEST_LABEL = 60
-SAMPLED_PRODUCTS = 300
+SAMPLED_PRODUCTS, SAMPLED_TITLES = 300, 1000
 
 
 class ProductTypes:
@@ -72,19 +74,19 @@ class ProductTypes:
     @cached_property
     def language(self) -> Language:
         catalogue = self._titles.catalogue
-        texts = zip(catalogue.titles, catalogue.types, catalogue.categories, strict=True)
-        return Language([title or own or category for title, own, category in texts])
+        sample = range(0, len(catalogue), len(catalogue) // SAMPLED_TITLES + 1)
+        columns = catalogue.titles, catalogue.types, catalogue.categories
+        return Language(next((texts[i] for texts in columns if texts[i]), "") for i in sample)
 
     @cached_property
     def food_share(self) -> float:
-        """The share of food in the sales of the best-sellers whose noun is known."""
-        sales = self._orders.counts + 1.0
-        best = top_k(sales, SAMPLED_PRODUCTS).tolist()
-        known = [(t.edible, sales[i]) for i in best if (t := self._titles.parsed(i)).family]
+        return self.share(lambda title: title.edible)
+
+    def share(self, of: Callable[[Title], object]) -> float:
+        """The share of such products in the sales of the best-sellers whose noun is known."""
+        known = self._best_sellers
         # A few products say little either way.
-        return (sum(count for edible, count in known if edible) + 1) / (
-            sum(count for _, count in known) + 2
-        )
+        return (sum(n for title, n in known if of(title)) + 1) / (sum(n for _, n in known) + 2)
 
     @cached_property
     def companions(self) -> Companions:
@@ -102,14 +104,17 @@ class ProductTypes:
     def mention(self, item: int) -> Mention:
         """What to call a product, and what it can safely be taken to be."""
         if item not in self._mentions:
-            catalogue = self._titles.catalogue
+            catalogue, spelled = self._titles.catalogue, self._shorthand
+            title = spelled.title(catalogue.titles[item])
+            labels = self.label(item), self.group_label(item), catalogue.categories[item]
+            own, group, category = labels if title else map(spelled.label, labels)
             product = Product(
-                catalogue.titles[item],
-                self.label(item),
-                self.group_label(item),
+                title,
+                own,
+                group,
                 self.source(item) in ("owner", "shop", "model"),
                 catalogue.vendors[item],
-                catalogue.categories[item],
+                category,
                 self.language.english,
                 self.food_share,
             )
@@ -167,6 +172,17 @@ class ProductTypes:
         return Corrections(products, names)
 
     @cached_property
+    def _best_sellers(self) -> list[tuple[Title, float]]:
+        sales = self._orders.counts + 1.0
+        best = top_k(sales, SAMPLED_PRODUCTS).tolist()
+        return [(title, sales[i]) for i in best if (title := self._titles.parsed(i)).family]
+
+    @cached_property
+    def _shorthand(self) -> Shorthand:
+        catalogue = self._titles.catalogue
+        return Shorthand([catalogue.categories, catalogue.types, catalogue.titles])
+
+    @cached_property
     def _table(self) -> TypeTable:
         if not self.corrections:
             return self._inferred
@@ -177,8 +193,7 @@ class ProductTypes:
         products = from_columns(self._titles)
         if self._adviser:
             products = advised(products, self._adviser, self._titles, self._orders.counts)
-        # Finer types serve deals, and there are none without orders.
-        products = from_titles(self._titles, self.language, products, len(self._orders.orders) > 0)
+        products = from_titles(self._titles, self.language, products, self._orders.counts)
         products = merged_by_role(products, self._titles, self._orders)
         if not self.language.english and self.food_share >= FOOD_SHOP:
             products = with_assortments(products, self._titles, self._orders)

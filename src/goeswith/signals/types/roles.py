@@ -13,7 +13,7 @@ from goeswith.data import Floats, Indices, incidence, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.nouns import INGREDIENTS, OWN_TYPE
-from goeswith.signals.types.table import Assignment, either, spelling_key
+from goeswith.signals.types.table import OR, Assignment, either, spelling_key
 from goeswith.text import parse_title
 from goeswith.text.tfidf import term_matrix
 
@@ -55,7 +55,12 @@ def merged_by_role(
     for cluster in roles.clusters():
         if len({merged[each].label for each in cluster}) > 1:
             group = next((each.group for each in cluster if each.group), _label(cluster))
-            merged |= {each: merged[each]._replace(group=group) for each in cluster}
+            for each in cluster:
+                # A list of dishes is no type that a shopper knows, where their group has a noun.
+                unnamed = OR in merged[each].label and OR not in group and not each.settled
+                merged[each] = merged[each]._replace(group=group)
+                if unnamed:
+                    merged[each] = Assignment(group, "orders", group)
     return [merged.get(each, each) if each else None for each in products]
 
 

@@ -64,8 +64,8 @@ class TypeTable:
 
 def either(labels: Iterable[str]) -> str:
     """One label for a type that has no noun of its own: "Scone / Teacake"."""
-    distinct = list(dict.fromkeys(labels))
-    return OR.join(distinct[:LABEL_PARTS]) + "…" * (len(distinct) > LABEL_PARTS)
+    distinct = {spelling_key(label): label for label in labels}
+    return OR.join([*distinct.values()][:LABEL_PARTS])
 
 
 @lru_cache(maxsize=65_536)
