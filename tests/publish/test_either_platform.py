@@ -24,13 +24,13 @@ def launched(folder):
 
 
 def test_a_draft_has_its_price_and_parts_and_nothing_else_changes(shop, publish, folder):
-    before = shop.others()
+    before, began = shop.others(), date.today()
     publish(shop, TEA, links=True)
     (bundle,) = shop.made()
     assert shop.summary(bundle) == (TEA, False, 44.99, {"pot": 1, "jug": 2})
     assert "<strong>2 × Milk Jug</strong>" in shop.description(bundle)
     assert shop.others() == before
-    assert launched(folder) == {TEA: date.today()}
+    assert launched(folder) in ({TEA: began}, {TEA: date.today()})
 
 
 def test_planning_changes_nothing(shop, folder):

@@ -3,13 +3,13 @@
 import json
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import httpx2
 
 from goeswith import __version__
 from goeswith.data import GoeswithError, InputError
+from goeswith.web.answers import TooLargeError, read_body, seconds_to_wait
 
 TIMEOUT_SECONDS = 60.0
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 60.0
@@ -56,14 +56,15 @@ class Connection:
             wait = pause(attempt)
             try:
                 answer = self._send(method, path, request)
+            except TooLargeError:
+                raise ShopError(f"{self.name} sent more than {LARGEST_ANSWER >> 20} MB.") from None
             except httpx2.HTTPError as error:
                 fault = _fault(error)
             else:
                 if answer.status != httpx2.codes.TOO_MANY_REQUESTS and answer.status < 500:
                     return self._checked(answer)
-                with suppress(ValueError):
-                    asked = float(answer.headers.get("retry-after", ""))
-                    wait = min(asked, LONGEST_PAUSE_SECONDS) if asked > 0 else wait
+                asked = seconds_to_wait(answer.headers.get("retry-after", ""), wait)
+                wait = min(asked, LONGEST_PAUSE_SECONDS) or wait
                 if answer.status < 500:
                     continue
                 fault = f"failed with error {answer.status}"
@@ -81,14 +82,8 @@ class Connection:
 
     def _send(self, method: str, path: str, request: Mapping[str, Any]) -> Answer:
         url = self.url.copy_with(path=self.url.path.rstrip("/") + path)
-        deadline, body = time.monotonic() + TIMEOUT_SECONDS, bytearray()
         with self._client.stream(method, url, headers=self.headers, **request) as response:
-            for chunk in response.iter_bytes():
-                body += chunk
-                if len(body) > LARGEST_ANSWER:
-                    raise ShopError(f"{self.name} sent more than {LARGEST_ANSWER // 2**20} MB.")
-                if time.monotonic() > deadline:
-                    raise httpx2.ReadTimeout("")
+            body = read_body(response, LARGEST_ANSWER, TIMEOUT_SECONDS)
         try:
             return Answer(response.status_code, response.headers, json.loads(body))
         except (ValueError, RecursionError):
