@@ -153,7 +153,8 @@ def test_schemathesis_finds_no_server_error_or_undocumented_answer(live, start):
         @settings(max_examples=20)
         @given(operation.as_strategy())
         def call(case):
-            case.call_and_validate(checks=[not_a_server_error, response_schema_conformance])
+            checks = [not_a_server_error, response_schema_conformance]
+            case.call_and_validate(checks=checks, timeout=client.timeout.read)
 
         call()
 

@@ -1,30 +1,10 @@
 import csv
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from goeswith.demo import write_shop
 from tests.review.corner_shop import TEA_ID, WRITING_ID
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open an address as one more person. Their page must raise no error."""
-    pages, errors = [], []
-
-    def visit(url, width=1280):
-        pages.append(browser.new_page(viewport={"width": width, "height": 800}))
-        pages[-1].on("pageerror", lambda error: errors.append(error))
-        pages[-1].goto(str(url))
-        return pages[-1]
-
-    yield visit
-    for page in pages:
-        page.close()
-    assert errors == []
 
 
 def button(within, name):
@@ -37,7 +17,7 @@ def test_from_upload_to_approval_to_export_on_a_phone(start, visit, tmp_path):
 
     orders, products = write_shop(tmp_path / "files")
     (tmp_path / "empty.csv").touch()
-    page = visit(start()[1].base_url, width=360)
+    page = visit(start()[1].base_url, viewport={"width": 360, "height": 800})
     page.set_input_files("[name=orders]", tmp_path / "empty.csv")
     button(page, "Find bundles").click()
     expect(page.locator("form [role=alert]")).to_contain_text("empty")
@@ -90,6 +70,7 @@ def test_building_a_bundle_and_trying_a_cart(live, start, visit):
     button(page.locator("#suggested:has-text('this cart')"), "Add Fountain Pen Ink").click()
     expect(page.locator("#detected")).to_contain_text("See it on the list")
     page.get_by_role("checkbox", name="Fountain Pen Ink").click()
+    expect(page.get_by_role("checkbox")).to_have_count(1)
     expect(page.locator("#detected")).to_have_count(0)
     page.go_back()
     expect(page.get_by_role("checkbox", name="Fountain Pen Ink")).to_be_checked()
@@ -147,6 +128,7 @@ def test_the_editor_loses_nothing_that_was_typed(live, start, visit):
     expect(page.locator("#edit-name")).to_have_value("Half typ")
     page.locator("#edit-price").fill("4.555")
     button(editor, "Done").click()
+    expect(page.locator("#edit-price")).to_be_focused()  # once every field has been tried
     expect(editor.locator("[role=alert]")).to_contain_text("not a clear amount")
     expect(page.locator("#edit-price")).to_have_value("4.555")
     page.locator("#edit-price").fill("9,99")

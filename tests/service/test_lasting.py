@@ -2,8 +2,10 @@
 
 import re
 import signal
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from threading import Event
 
 import pytest
@@ -72,16 +74,16 @@ def test_a_folder_without_a_result_gets_a_sentence(tmp_path, cli):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
-def test_a_stop_during_an_upload_leaves_no_raw_export(start, tmp_path, stop):
+def test_a_stop_during_an_upload_leaves_no_raw_export(live, start, tmp_path, stop):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
-    orders = "order,email,item\n" + "".join(
-        f"{n},a{n}@example.com,{n % 97}\n" for n in range(10**5)
-    )
-    process, client = start(TMPDIR=str(scratch))
-    client.post("/upload", files={"orders": ("orders.csv", orders)})
-    getattr(process, stop)()
-    process.wait(60)
+    process, client = start(live.folder, TMPDIR=str(scratch))
+    with closing(sqlite3.connect(live.folder / "decisions.sqlite")) as decisions:
+        decisions.execute("BEGIN EXCLUSIVE")  # holds the job up before it has read the file
+        client.post("/upload", files={"orders": ("orders.csv", "order,email,item\n")})
+        assert list(scratch.rglob("*.csv"))
+        getattr(process, stop)()
+        process.wait(60)
     if stop == "kill":  # nothing can run on a kill, so the next start clears up
         start(TMPDIR=str(scratch))[1].get("/health")
     assert list(scratch.rglob("*.csv")) == []

@@ -52,8 +52,7 @@ def answer_by_touch(page):
         page.get_by_role("button", name="Save").tap()
 
 
-def do_task(page, link, answer):
-    page.goto(link)
+def do_task(page, answer):
     for choice in page.locator("select").all():
         choice.select_option(index=1)
     page.get_by_role("button", name="Continue").click()
@@ -67,27 +66,26 @@ def do_task(page, link, answer):
     return page.get_by_label("Completion code").inner_text()
 
 
-def test_slips_can_be_put_right_from_the_keyboard(browser, scene_of):
+def test_slips_can_be_put_right_from_the_keyboard(visit, scene_of):
     study = scene_of(labelled=False).study
     server = Server(study.folder)
     try:
-        with browser.new_page(**DESKTOP) as page:
-            page.goto(server.owner_link)
-            page.goto(f"{server.link}owner/honeypots/4")
-            page.keyboard.type("y")
-            page.keyboard.press("Escape")
-            page.keyboard.type("ny1alone\n")
-            expect(page.locator(".picks :invalid")).to_be_focused()
-            page.keyboard.type("233")
-            for keys in ("34unwanted", "45\n4K films"):
-                page.keyboard.press("Shift+Enter")
-                page.keyboard.type(keys)
-            page.get_by_role("button", name="Remove").nth(1).click()
-            with page.expect_navigation():
-                page.keyboard.press("Enter")
-            page.goto(f"{server.link}owner/honeypots/4")
-            page.get_by_role("navigation", name="Honeypots").get_by_text("2").click(trial=True)
-            expect(page.locator(".product .badge")).to_have_text(list("AABB"))
+        page = visit(server.owner_link)
+        page.goto(f"{server.link}owner/honeypots/4")
+        page.keyboard.type("y")
+        page.keyboard.press("Escape")
+        page.keyboard.type("ny1alone\n")
+        expect(page.locator(".picks :invalid")).to_be_focused()
+        page.keyboard.type("233")
+        for keys in ("34unwanted", "45\n4K films"):
+            page.keyboard.press("Shift+Enter")
+            page.keyboard.type(keys)
+        page.get_by_role("button", name="Remove").nth(1).click()
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        page.goto(f"{server.link}owner/honeypots/4")
+        page.get_by_role("navigation", name="Honeypots").get_by_text("2").click(trial=True)
+        expect(page.locator(".product .badge")).to_have_text(list("AABB"))
     finally:
         server.kill()
     session = study.sessions("honeypot")[3]
@@ -97,7 +95,7 @@ def test_slips_can_be_put_right_from_the_keyboard(browser, scene_of):
     ]
 
 
-def test_three_workers_teach_a_model(browser, cli, tmp_path):
+def test_three_workers_teach_a_model(visit, cli, tmp_path):
     def run(*arguments):
         done = cli(*arguments)
         assert done.returncode == 0, done.stderr
@@ -109,25 +107,22 @@ def test_three_workers_teach_a_model(browser, cli, tmp_path):
     sizes = "--sessions=4", "--honeypots=1"
     run("annotate", "new", orders, "--out", study, *sizes, "--reliable-seconds=0")
 
-    server, errors = Server(study), []
+    server = Server(study)
     try:
-        with browser.new_page(**DESKTOP) as owner:
-            owner.goto(server.owner_link)
-            with owner.expect_navigation():
-                owner.get_by_role("link", name="Honeypots").click()
-            answer_by_keyboard(owner)
-            codes = []
-            for n, device in enumerate((DESKTOP, DESKTOP, PHONE)):
-                with browser.new_page(**device) as page:
-                    page.on("pageerror", lambda error: errors.append(error))
-                    answer = answer_by_touch if device is PHONE else answer_by_keyboard
-                    codes.append(do_task(page, f"{server.link}?PROLIFIC_PID=p{n}", answer))
-            owner.reload()
-            expect(owner.locator(".tasks .tag")).to_have_text(["accepted"] * 3)
-            expect(owner.locator(".tasks code")).to_have_text(codes[::-1])
+        owner = visit(server.owner_link)
+        with owner.expect_navigation():
+            owner.get_by_role("link", name="Honeypots").click()
+        answer_by_keyboard(owner)
+        codes = []
+        for n, device in enumerate((DESKTOP, DESKTOP, PHONE)):
+            page = visit(f"{server.link}?PROLIFIC_PID=p{n}", **device)
+            answer = answer_by_touch if device is PHONE else answer_by_keyboard
+            codes.append(do_task(page, answer))
+        owner.reload()
+        expect(owner.locator(".tasks .tag")).to_have_text(["accepted"] * 3)
+        expect(owner.locator(".tasks code")).to_have_text(codes[::-1])
     finally:
         server.kill()
-    assert not errors
     assert "Sessions complete: 4 of 4" in run("annotate", "status", study)
 
     run("annotate", "export", study, "--out", labels)

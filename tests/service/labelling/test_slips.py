@@ -1,7 +1,6 @@
 """Restarts, reloads, double clicks and wrong keys, in Chromium."""
 
 import shutil
-import time
 from contextlib import ExitStack
 from random import Random
 
@@ -35,16 +34,7 @@ def served(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser):
-    errors = []
-    with browser.new_page() as page:
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-    assert not errors
-
-
-@pytest.fixture
-def basket(page, served):
+def basket(visit, served):
     """The page of a basket of over three products, which is neither the first nor the last."""
     study, link = served
     pool = Pool(study, random=Random(0))
@@ -54,8 +44,13 @@ def basket(page, served):
     )
     for position in range(number - 1):
         pool.answer(task, position, [])
-    page.goto(f"{link}task/{task.ticket}/{number}")
-    return page
+    return visit(f"{link}task/{task.ticket}/{number}")
+
+
+def stop_the_clock(page):
+    """However slow the machine, no time now passes between two keys or clicks."""
+    page.clock.install(time="2025-01-01")
+    page.clock.pause_at("2025-01-02")
 
 
 def save(page, keys=""):
@@ -84,6 +79,7 @@ def test_a_task_its_draft_and_its_code_outlive_browser_and_server(
     with restarted() as window:
         page = window.new_page()
         page.goto(server.link)
+        page.get_by_label("Your name").focus()
         save(page, "Ann")
         save(page)
         for _ in range(4):
@@ -100,8 +96,9 @@ def test_a_task_its_draft_and_its_code_outlive_browser_and_server(
         page.get_by_label("Anything else?").fill("A comment")
         page.reload()
         expect(page.get_by_label("Anything else?")).to_have_value("A comment")
-        page.get_by_role("button", name="Finish").click()
-        page.wait_for_function("localStorage.length === 0")
+        with page.expect_navigation():
+            page.get_by_role("button", name="Finish").click()
+        assert page.evaluate("localStorage.length") == 0
         page.goto(server.link)
         expect(page.get_by_label("Completion code")).to_have_text("PAID")
     with browser.new_page() as stranger:
@@ -142,18 +139,18 @@ def test_a_reload_or_a_step_back_keeps_what_is_being_answered(basket):
     ],
 )
 def test_n_takes_a_yes_back_unless_it_starts_a_word(basket, keys, expected):
+    stop_the_clock(basket)
     basket.keyboard.type(keys)
     assert filled(basket) == expected
 
 
-def test_a_double_click_votes_once(page, scene_of, serve):
+def test_a_double_click_votes_once(visit, scene_of, serve):
     study = scene_of(kind="judge").study
     task = Pool(study).start(new_ticket(), "w", {})
-    page.goto(f"{serve(study).link}task/{task.ticket}/1")
+    page = visit(f"{serve(study).link}task/{task.ticket}/1")
     box = page.get_by_role("button", name="Yes").bounding_box()
     spot = box["x"] + 20, box["y"] + 20
-    page.clock.install()
-    page.clock.pause_at(time.time() + 1)
+    stop_the_clock(page)
     with page.expect_navigation():
         page.mouse.click(*spot)
     page.mouse.click(*spot)
