@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from goeswith.cli import reading
-from goeswith.cli.annotate.options import Code, Idle, LessReliable, Reliable, Rushed, Workers
+from goeswith.cli.annotate.options import task_settings, time_filter
+from goeswith.cli.groups import with_group
 from goeswith.cli.terminal import note, say
 
 app = typer.Typer()
@@ -19,7 +20,11 @@ def _day(text: str) -> typer.models.OptionInfo:
 
 @app.command()
 @reading.with_options
+@with_group(task_settings)
+@with_group(time_filter)
 def new(
+    times: dict[str, Any],
+    tasks: dict[str, Any],
     read: reading.Read,
     out: Annotated[Path, typer.Option(metavar="STUDY", help="A new folder for the study.")],
     orders: reading.Orders = None,
@@ -45,12 +50,6 @@ def new(
     staff: Annotated[
         bool, typer.Option("--staff", help="For your own staff: no profile, shorter times.")
     ] = False,
-    workers_per_session: Workers = None,
-    rushed_seconds: Rushed = None,
-    reliable_seconds: Reliable = None,
-    less_reliable_seconds: LessReliable = None,
-    idle_minutes: Idle = None,
-    completion_code: Code = None,
     seed: Annotated[int, typer.Option(min=0, help="For the draw.")] = 0,
 ) -> None:
     """Draw sessions from orders into a new study."""
@@ -65,17 +64,8 @@ def new(
 
     if bool(orders) == bool(judge):
         raise InputError("Give either order exports to label, or --judge with bundles to judge.")
-    settings = Settings.new(
-        kind="judge" if judge else "label",
-        staff=staff,
-        seed=seed,
-        workers_per_session=workers_per_session,
-        rushed_seconds=rushed_seconds,
-        reliable_seconds=reliable_seconds,
-        less_reliable_seconds=less_reliable_seconds,
-        idle_minutes=idle_minutes,
-        completion_code=completion_code,
-    )
+    kind = "judge" if judge else "label"
+    settings = Settings.new(kind=kind, staff=staff, seed=seed, **times, **tasks)
     shop = None
     if source := products or (orders[0] if orders else None):
         images = images or source.parent

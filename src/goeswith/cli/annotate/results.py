@@ -2,18 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from goeswith.cli.annotate.options import (
-    Folder,
-    Json,
-    LessReliable,
-    Reliable,
-    Rushed,
-    Threshold,
-)
+from goeswith.cli.annotate.options import Folder, Threshold, time_filter
+from goeswith.cli.ask import AsJson
+from goeswith.cli.groups import with_group
 from goeswith.cli.modelling import EncoderName
 from goeswith.cli.terminal import note, print_json, print_table, say
 
@@ -21,16 +16,15 @@ app = typer.Typer()
 
 
 @app.command()
+@with_group(time_filter)
 def aggregate(
+    times: dict[str, Any],
     file: Annotated[
         Path,
         typer.Argument(help='{"session", "worker", "bundles": [{"items", "intent"}]} a line.'),
     ],
     threshold: Threshold = None,
     encoder: EncoderName = None,
-    rushed_seconds: Rushed = None,
-    reliable_seconds: Reliable = None,
-    less_reliable_seconds: LessReliable = None,
 ) -> None:
     """Merge answers gathered elsewhere.
 
@@ -41,12 +35,7 @@ def aggregate(
     from goeswith.annotation.settings import Settings
     from goeswith.text import open_encoder
 
-    settings = Settings.new(
-        rushed_seconds=rushed_seconds,
-        reliable_seconds=reliable_seconds,
-        less_reliable_seconds=less_reliable_seconds,
-    )
-    gathered = read_answers(file, settings)
+    gathered = read_answers(file, Settings.new(**times))
     merged = aggregation.aggregate(gathered.sessions, open_encoder(encoder), threshold)
     for session, labels in merged.items():
         print_json({"session": session, "bundles": [label.as_json() for label in labels]})
@@ -97,7 +86,7 @@ def export(
 @app.command()
 def patterns(
     folder: Annotated[Path, typer.Argument(help="A study, or a folder in the BundleRec layout.")],
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Count the wording patterns of the intents, by part of speech."""
     from goeswith.annotation.wording import intents_in, wording_patterns

@@ -1,20 +1,13 @@
 """Serving, watching and steering a study."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from goeswith.cli.annotate.options import (
-    Code,
-    Folder,
-    Idle,
-    Json,
-    LessReliable,
-    Reliable,
-    Rushed,
-    Workers,
-)
+from goeswith.cli.annotate.options import Folder, task_settings, time_filter
+from goeswith.cli.ask import AsJson
+from goeswith.cli.groups import with_group
 from goeswith.cli.terminal import print_json, print_table, say
 
 app = typer.Typer()
@@ -40,7 +33,7 @@ def serve(
 
 
 @app.command()
-def status(folder: Folder, as_json: Json = False) -> None:
+def status(folder: Folder, as_json: AsJson = False) -> None:
     """Show progress, scores against time, agreement and feedback."""
     from goeswith.annotation.progress import progress
     from goeswith.annotation.study import Study
@@ -56,29 +49,15 @@ def status(folder: Folder, as_json: Json = False) -> None:
 
 
 @app.command("settings")
-def change(
-    folder: Folder,
-    workers_per_session: Workers = None,
-    rushed_seconds: Rushed = None,
-    reliable_seconds: Reliable = None,
-    less_reliable_seconds: LessReliable = None,
-    idle_minutes: Idle = None,
-    completion_code: Code = None,
-) -> None:
+@with_group(task_settings)
+@with_group(time_filter)
+def change(times: dict[str, Any], tasks: dict[str, Any], folder: Folder) -> None:
     """Show or change the settings. Finished tasks are judged again."""
     from goeswith.annotation.study import Study
     from goeswith.annotation.verdicts import change_settings
 
     with Study(folder) as study:
-        change_settings(
-            study,
-            workers_per_session=workers_per_session,
-            rushed_seconds=rushed_seconds,
-            reliable_seconds=reliable_seconds,
-            less_reliable_seconds=less_reliable_seconds,
-            idle_minutes=idle_minutes,
-            completion_code=completion_code,
-        )
+        change_settings(study, **times, **tasks)
         print_table(["setting", "value"], study.settings.model_dump().items())
 
 
