@@ -11,7 +11,7 @@ from goeswith.service.app import create_app
 from goeswith.service.live import Live
 from tests.review.corner_shop import discover
 
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = 90  # seconds; only a failing test waits this long
 
 # Playwright acts on a control as soon as it is visible, which can be before the page's scripts run.
 HIDDEN_UNTIL_LOADED = """{

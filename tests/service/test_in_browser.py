@@ -131,6 +131,10 @@ def test_the_editor_loses_nothing_that_was_typed(live, start, visit):
     expect(page.locator("#edit-price")).to_be_focused()  # once every field has been tried
     expect(editor.locator("[role=alert]")).to_contain_text("not a clear amount")
     expect(page.locator("#edit-price")).to_have_value("4.555")
+    page.locator("#edit-intent").fill("elevenses")
+    page.keyboard.press("Escape")
+    expect(page.locator("#edit-price")).to_be_focused()
+    expect(editor.locator("[role=alert]")).to_contain_text("not a clear amount")
     page.locator("#edit-price").fill("9,99")
     button(editor, "Add").click()
     expect(editor.locator("[data-remove]")).to_have_count(4)

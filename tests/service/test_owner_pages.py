@@ -1,5 +1,7 @@
+import re
 import tempfile
 import time
+from html import unescape
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ PAGES = [
     f"/build?item={MARKUP}&intent={MARKUP}",
     "/cart?item=pot&item=jug&item=nonesuch",
     "/export",
+    "/results",
     "/upload",
     "/rules",
     "/types",
@@ -53,6 +56,30 @@ def test_a_fresh_report_follows_the_decisions(api):
     api.patch(f"/v1/bundles/{GARDEN_ID}", json={"status": "rejected"})
     report = api.get("/report.html").text
     assert ("High Tea" in report, GARDEN_ID in report) == (True, False)
+
+
+def test_build_says_when_fewer_products_fit_than_were_asked_for(api):
+    short, whole = (api.get(f"/build?intent=garden&size={size}").text for size in (5, 2))
+    assert ("This has 2, not 5" in short, "This has" in whole) == (True, False)
+    assert all("Garden Trowel" in page and "Garden Gloves" in page for page in (short, whole))
+
+
+def test_no_example_on_the_api_page_changes_anything(api):
+    def held():
+        return [api.get(f"/v1/{part}").json() for part in ("bundles", "rules", "types", "results")]
+
+    for bundle in api.get("/v1/bundles").json()["bundles"]:
+        assert api.put(f"/v1/launches/{bundle['id']}", json={"day": "2025-06-01"}).is_success
+    before = held()
+    forms = re.findall(
+        r'data-method="(\w+)".*?value="(.*?)"(.*?)</form>', api.get("/docs").text, re.S
+    )
+    assert "DELETE" in [method for method, *_ in forms]
+    for method, path, rest in forms:
+        body = unescape("".join(re.findall('rows="3">(.*?)<', rest)))
+        answer = api.request(method, path, content=body)
+        assert answer.is_success or "This call changes" in rest, path
+        assert held() == before, path
 
 
 @pytest.fixture

@@ -29,21 +29,19 @@ def docs(request: Request, live: Folder) -> HTMLResponse:
     examples = {
         "complete": {"items": items[:1], "k": 3},
         "rank": {"items": items[:1], "k": 1},
-    }
-    # These change the folder, so their examples name nothing that it holds.
-    changing = {
+        # The rest change the folder, so they name nothing that it holds.
         "change_bundle": {"status": "approved"},
         "add_bundle": {"items": ["A PRODUCT ID", "ANOTHER"]},
         "replace_rules": {"ban_products": ["A PRODUCT ID"]},
         "change_types": {"move": {"A PRODUCT ID": "A type"}},
+        "record_launch": {"day": "2025-03-31"},
         "update_stock": {"stock": {"A PRODUCT ID": 25}},
     }
     return render(
         request,
         "docs.html",
         spec=description(request),
-        example=lambda name: json.dumps((examples | changing).get(name, {"items": items})),
-        changing=changing,
+        example=lambda name: json.dumps(examples.get(name, {"items": items})),
         example_id=offered[0].id if offered else "ID",
         type_of=_type_of,
     )

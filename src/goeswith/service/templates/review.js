@@ -6,6 +6,7 @@ let pointerUp = Promise.resolve();
 const draft = JSON.parse(sessionStorage.getItem("draft")) ?? { id: null, typed: {} };
 const keepDraft = () => sessionStorage.setItem("draft", JSON.stringify(draft));
 const sent = {};
+const refusals = {};
 
 // Leaving a field saves it and redraws the editor, which must not swallow the click that did so.
 addEventListener("pointerdown", () => {
@@ -29,7 +30,9 @@ function save(id, change, field = Object.keys(change)[0], typed = undefined) {
     keepDraft();
     let problem = failure ? failure.message + (clash && typed ? ` You wrote “${typed}”.` : "") : "";
     await redraw(id).catch((error) => (problem ||= error.message));
-    service.tell(problem);
+    // A refusal stays up while its field is still to be put right.
+    refusals[field] = problem;
+    service.tell(problem || Object.keys(draft.typed).map((name) => refusals[name]).find(Boolean) || "");
   });
 }
 
@@ -133,6 +136,7 @@ dialog.addEventListener("input", ({ target }) => {
   if (!target.name) return;
   draft.typed[target.name] = target.value;
   delete sent[target.name];
+  delete refusals[target.name];
   keepDraft();
 });
 // A field that loses the focus only because the editor is redrawn is still being typed in.
