@@ -106,6 +106,12 @@ def test_a_word_that_two_makers_share_is_no_range():
     assert "matching" not in explained(titles, vendors=["Ava", "Bo"]).intent
 
 
+def test_a_section_of_the_shop_is_no_word_for_its_products():
+    found = explained(["Gone Home", "Dark Matter"], categories=["Crime"] * 2)
+    assert found.intent == "choosing from the Crime section"
+    assert "kinds of" not in found.reason
+
+
 def test_the_reason_claims_no_link_between_unrelated_titles():
     titles = ["Claw Hammer", "Lipstick"]
     assert explained(titles).reason.endswith("have no clear link in the catalogue.")

@@ -35,7 +35,7 @@ def test_a_tills_codes_stay_out_of_a_name():
     signals = signals_of([""] * 3, types=[label] * 3, categories=[category] * 3)
     slot = Slot((0, 1, 2), signals.types.label(0), pick=2)
     assert deal_names([slot], signals, 1) == ["Soft Drinks (2 Liter): Pick Any 2"]
-    assert label_for(slot.items, signals.types) == "Soft Drinks (2 Liter Btl)"
+    assert label_for(slot.items, signals.types) == "Soft Drinks (2 Liter BTL)"
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,7 @@ def test_a_tills_codes_stay_out_of_a_name():
     [
         ("COLA 6PK CAN", "DRINKS", "Cola Multipacks"),
         ("FRZN PEAS", "FROZEN VEGETABLES", "Frozen Peas"),
+        ("FAMILY PIES", "FROZEN DINNERS", "Frozen Family Pies"),
         ("JAMHONEYSYRUPS", "SPREADS", "Jam"),
         ("CHEESEBURGERS", "HOT FOOD", "Cheeseburgers"),
         ("FISH:SALMON", "COUNTER", "Salmon"),

@@ -152,3 +152,6 @@ def test_a_models_name_is_no_part_of_the_noun():
 def test_a_type_that_is_an_activity_does_not_replace_a_products_noun():
     flour = Product("Stoneground Bread Flour 1.5 kg", "Baking", "Baking", stated=True)
     assert Mention(flour).noun == "flour"
+    seeds = Product("Basil Seeds", "Growing", "Growing", True, category="Garden > Growing")
+    assert Mention(seeds).noun == "seed"
+    assert Mention(Product("Copper Tee", "Plumbing", "Plumbing", stated=True)).noun == ""

@@ -121,6 +121,18 @@ def test_a_long_catalogue_gets_the_same_types_without_reading_every_title(monkey
     assert labels_of(titles) == whole
 
 
+@pytest.mark.parametrize(
+    ("category", "titles"),
+    [
+        ("Cat Food", ["Tuna in Jelly", "Chicken Stew", "Salmon Pouches"]),
+        ("Pain Relief", ["Nurofen 16 Tablets", "Paracetamol Caplets", "Warming Patch"]),
+        ("Fantasy", ["Room on the Broom", "A Game of Kings", "Tom and the Goblet"]),
+    ],
+)
+def test_doubtful_nouns_do_not_split_the_shops_category(category, titles):
+    assert labels_of(titles, categories=[category] * 3) == [category] * 3
+
+
 def test_products_with_nothing_to_go_by_have_no_type():
     types = Signals(make_shop(untitled(8), noise(300, 8))).types
     assert set(types.numbers) == set(types.groups) == {UNKNOWN}
@@ -140,6 +152,15 @@ def test_orders_join_what_plays_one_role():
     types = canteen().types
     assert labels(types) == [*["Stew"] * 6, "Rice", "Sandwich", "Cola", "Napkin"]
     assert types.source(2) == "orders"
+
+
+def test_orders_make_no_type_of_works_and_spread_no_stray_noun():
+    books = ["Old Moon", "New Moon", "Old Harbour", "New Harbour", "The Magic Broom"]
+    rng = np.random.default_rng(0)
+    baskets = [[rng.integers(5), 5] if n % 2 else [6, 7] for n in range(900)]
+    titles = [*books, "Leather Bookmark", "Red Mug", "Blue Coaster"]
+    found = labels(signals_of(titles, [[*map(str, each)] for each in baskets]).types)
+    assert found[:5] == ["Moon", "Moon", "Harbour", "Harbour", "Broom"]
 
 
 def test_orders_show_an_assortment_that_the_noun_list_cannot_read():

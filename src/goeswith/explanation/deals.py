@@ -1,11 +1,11 @@
 """Intents and reasons for deals, in which the shopper chooses what fills a slot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from goeswith.data import Evidence, Slot
 from goeswith.explanation.occasions import occasion
 from goeswith.explanation.protocol import Explanation
-from goeswith.explanation.wording import against_chance, variety, wordless_intent
+from goeswith.explanation.wording import against_chance, from_section, variety, wordless_intent
 from goeswith.signals import Signals
 from goeswith.signals.types import ProductTypes
 from goeswith.signals.types.labels import OPTIONS_READ, SlotWords, words_for
@@ -17,12 +17,7 @@ from goeswith.text.uses import shared_use, usual_roles
 def explain_deal(slots: Sequence[Slot[int]], evidence: Evidence, signals: Signals) -> Explanation:
     types = signals.types
     speller = Speller(signals.shop.catalogue.titles[slot.items[0]] for slot in slots)
-    spell = speller.prose if types.language.english else speller.heading
-    words = [words_for(slot, types) for slot in slots]
-    words = [
-        each._replace(one=_either(each.one, each, spell), many=_either(each.many, each, spell))
-        for each in words
-    ]
+    words = [_in_prose(words_for(slot, types), slot, speller, types) for slot in slots]
     phrases = [_phrase(each, slot.pick) for each, slot in zip(words, slots, strict=True)]
     count = evidence.orders
     held = f"{count:,} orders have" if count > 1 else f"{'One' if count else 'No'} order has"
@@ -45,17 +40,33 @@ def _intent(slots: Sequence[Slot[int]], words: list[SlotWords], types: ProductTy
     if not types.language.english:
         meanings = [types.mention(item).meaning for item in options]
         return wordless_intent(meanings, one_sort, food)
+    if len(slots) == 1 and words[0].heading:
+        return from_section(words[0].many.removesuffix(" products"))
     if len(slots) == 1:
         return variety(words[0].many, food, words[0].many.endswith("s"))
-    first, *others = (_phrase(each, 1) for each in words)
+    first, *others = (each.one for each in words)
     return f"{'enjoying' if food else 'pairing'} {first} with {listing(others)}"
 
 
-def _either(label: str, words: SlotWords, spell: Callable[[str], str]) -> str:
-    return listing([*spell(label).split(OR), *["the like"] * words.examples], "or")
+def _in_prose(
+    words: SlotWords, slot: Slot[int], speller: Speller, types: ProductTypes
+) -> SlotWords:
+    """Cased, with `one` as it is said of a single pick: "rice", "jumbo bags", "the Oslo Lamp"."""
+    english, proper = types.language.english, not (slot.items[1:] or words.food)
+    spell = speller.heading if proper or words.heading or not english else speller.prose
+    one, many = (
+        listing([*spell(label).split(OR), *["the like"] * words.examples], "or")
+        for label in (words.one, words.many)
+    )
+    if words.heading:
+        return words._replace(one=f"{many} products", many=f"{many} products", counted=True)
+    if proper and english:
+        return words._replace(one=f"the {one}", many=many)
+    is_dish = words.food and words.counted and not slot.label.endswith("s")
+    return words._replace(one=many if words.open and not is_dish else one, many=many)
 
 
 def _phrase(words: SlotWords, pick: int) -> str:
     if pick > 1:
         return f"{pick} {'different' if words.counted else 'kinds of'} {words.many}"
-    return words.many if words.open and not (words.food and words.counted) else words.one
+    return words.one

@@ -27,7 +27,10 @@ def plain_intent(alike: Likeness) -> str:
         return variety(_prose(alike, [alike.kinds])[0], alike.food, alike.kinds.endswith("s"))
     if alike.range:
         verb = "trying {} products" if alike.food else "collecting matching {} pieces"
-        return verb.format(alike.speller.heading(alike.range))
+        known = alike.food or all(title.family for title in alike.meanings)
+        return (verb if known else "having more from {}").format(alike.speller.heading(alike.range))
+    if alike.section:
+        return from_section(alike.speller.heading(alike.section))
     if listable and others and alike.one_sort and not alike.food:
         return f"keeping {listing([first, *others])} to hand"
     names = [m.name for m in alike.mentions if m.parsed.brief and not m.product.stated]
@@ -43,7 +46,7 @@ def plain_intent(alike: Likeness) -> str:
     if alike.subject:
         return variety(f"{alike.speller.prose(alike.subject)} products", alike.food, True)
     if department := alike.category or alike.family:
-        return f"choosing from the {department} section"
+        return from_section(department)
     return "putting a set together"
 
 
@@ -53,11 +56,15 @@ def variety(things: str, food: bool, counted: bool) -> str:
     return f"trying {several}" if food else f"keeping {several} to hand"
 
 
+def from_section(heading: str) -> str:
+    return f"choosing from the {heading} section"
+
+
 def wordless_intent(meanings: Sequence[Title], one_sort: bool, food: bool) -> str:
     """For a shop in another language, whose words would sit badly in an English phrase."""
-    sorts = {title.general for title in meanings if title.family}
-    if one_sort and len(sorts) == 1:
-        return variety(sorts.pop(), food, False)
+    sorts = [title.general for title in meanings if title.family]
+    if one_sort and len(set(sorts)) == 1 and 2 * len(sorts) > len(meanings):
+        return variety(sorts[0], food, False)
     if one_sort:
         return "trying different kinds"
     return "enjoying some of each" if food else "having one of each"
@@ -104,6 +111,8 @@ def _link(alike: Likeness, use: Use | None) -> str:
         return f"{_subject(alike, named)} go together when {use.intent}"
     if named:
         return f"{_subject(alike)} share “{named}” in their titles"
+    if alike.section:
+        return f"{_subject(alike)} are in the shop's {alike.speller.heading(alike.section)} section"
     # One is a part for the other: a tent and its tent pegs.
     for noun in (mention.noun for mention in alike.mentions if mention.noun):
         if all(f" {noun} " in f" {title.lower()} " for title in alike.titles):
@@ -126,5 +135,8 @@ def _proper(alike: Likeness) -> set[str]:
 
 def _prose(alike: Likeness, things: Sequence[str]) -> list[str]:
     spell, proper = alike.speller, _proper(alike)
-    cased = (spell.heading(thing) if thing in proper else spell.prose(thing) for thing in things)
+    cased = (
+        spell.heading(thing) if thing in proper or not alike.english else spell.prose(thing)
+        for thing in things
+    )
     return [thing.replace("&", "and") for thing in cased]

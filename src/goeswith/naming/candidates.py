@@ -47,6 +47,7 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
     topics = [
         alike.kind,
         topic,
+        alike.section,
         alike.subject,
         theme,
         group,
@@ -119,8 +120,7 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     for things in lists:
         if lead and not things.startswith(lead):
             # Not "bicycle cycling kit"
-            echoes = (("starter kit" if name[:4] in lead else name) for name in particular)
-            yield from (f"{lead} {name}" for name in echoes)
+            yield from (f"{lead} {name}" for name in particular if name[:4] not in lead)
         yield from (f"{things} {ending}", things)
     yield from (*particular, *broad)
     for designs in _design_lists(alike):
@@ -197,7 +197,9 @@ def _without_repeats(names: Sequence[str]) -> list[str]:
     seen = {singular(words[-1]) for words in split if words}
     found = []
     for *start, last in filter(None, split):
-        found.append(" ".join([*(w for w in start if singular(w) not in seen), last]))
+        # From the front only: "red curry beef" is no "red beef".
+        new = (at for at, word in enumerate(start) if singular(word) not in seen)
+        found.append(" ".join([*start[next(new, len(start)) :], last]))
         seen |= {singular(word) for word in start} - JOINERS
     return found
 

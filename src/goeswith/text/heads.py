@@ -18,6 +18,7 @@ _FEATURES = {
     "sleeve": word_set("long short cap half 4"),
     "top": word_set("high low hi lace tree bottle glass roll"),
 }
+_LEAD_INS = word_set("the a an to")
 _DESCRIBERS = word_set("free shaped shape cut print scented flavored flavoured neck")
 # A noun this many words past an equally good one is a keyword that the seller piled on.
 _REACH = 3
@@ -64,6 +65,9 @@ def _strength(tokens: list[str], start: int, end: int, noun: Noun) -> int:
     after = tokens[end] if end < len(tokens) else ""
     if after in _DESCRIBERS or before in _FEATURES.get(tokens[start], ()):
         return 0
+    # "16 Tablets" are no computers.
+    if (in_a_phrase(tokens, start) or tokens[start] == "tablets") and "for" not in tokens:
+        return 0
     if noun.text in PACKAGING and (after == "of" or _sold_by_weight(tokens, start)):
         return 0
     if noun.strength == SURE and _is_food_brand(tokens, end):
@@ -72,6 +76,11 @@ def _strength(tokens: list[str], start: int, end: int, noun: Noun) -> int:
         drink = nouns().get(before)
         return SURE if drink and drink.edible else WEAK
     return 0 if noun.strength == WEAK and tokens[start] in DESCRIBING else noun.strength
+
+
+def in_a_phrase(tokens: list[str], at: int) -> bool:
+    """Whether a word is part of a saying or a work's name: "Room on the Broom", "A Game of Tag"."""
+    return at > 0 and tokens[at - 1] in _LEAD_INS and (at > 1 or tokens[2:3] == ["of"])
 
 
 def _sold_by_weight(tokens: list[str], container: int) -> bool:

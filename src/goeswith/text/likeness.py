@@ -45,9 +45,12 @@ class Likeness:
         """The one noun for several products, if there is one: "bag" for lunch and beach bags."""
         if len(self) < 2:
             return ""
-        said = [m.noun or (m.type_name if self.one_sort else "") for m in self.mentions]
+        said = [m.noun or m.type_name * (self.one_sort and not m.heading) for m in self.mentions]
         if self.food and self.brief and any(map(_is_typed_by_role, self.mentions)):
             said = [mention.name.rpartition(" ")[2] for mention in self.mentions]
+        if self.one_sort and self.english and self.brief and not any(said):
+            said = [singular(mention.name.rpartition(" ")[2]) for mention in self.mentions]
+            said = said if len({m.name for m in self.mentions}) > 1 and is_name(said[0]) else [""]
         if noun := _only(said):
             return noun
         last = _only(singular(noun.rpartition(" ")[2]) for noun in said)
@@ -62,6 +65,11 @@ class Likeness:
             for t in others
         )
         return head if others and misread and count > len(others) else ""
+
+    @property
+    def section(self) -> str:
+        """The shop's heading for them all, if it is no noun: "pain relief"."""
+        return _only(m.product.type.lower() * m.heading for m in self.mentions)
 
     @cached_property
     def subject(self) -> str:

@@ -58,7 +58,9 @@ class Mention:
         if not product.stated:
             return "" if " / " in product.type else own_name(product.type, english=product.english)
         labels = (product.type, product.group, product.category.rpartition(" > ")[2])
-        return next(filter(None, (label_name(label, product.english) for label in labels)), "")
+        name = next(filter(None, (label_name(label, product.english) for label in labels)), "")
+        frozen = labels[-1].lower().startswith("frozen ") and "frozen" not in name
+        return f"frozen {name}" if frozen and name and not product.title else name
 
     @cached_property
     def meaning(self) -> Title:
@@ -98,11 +100,24 @@ class Mention:
         if self._names_itself and not self._is_better_typed():
             return self._completed_noun()
         if self.product.stated and self.product.english:
+            if self.heading:
+                return ""
             start, space, last = self.type_name.rpartition(" ")
             plain = self.meaning.head == last
             return self.type_name if plain else start + space + words.singular(last)
         sets = (f"{what} set" for what, word in pairwise(self.tokens) if word == "set")
         return self.meaning.noun or next((noun for noun in sets if noun.endswith("ing set")), "")
+
+    @cached_property
+    def heading(self) -> bool:
+        """Whether the shop's type is a section, such as "Fantasy", and no word for the product."""
+        product, last = self.product, self.type_name.rpartition(" ")[2]
+        if not (product.stated and product.title and product.english):
+            return False
+        if is_english(self.type_name) or words.singular(last) != last or last in words.UNCOUNTED:
+            return False
+        own = own_name(product.title, product.vendor)
+        return not words.singular(own.replace(" ", "")).endswith(last)
 
     @cached_property
     def name(self) -> str:
@@ -116,7 +131,9 @@ class Mention:
         if name.count(" ") < 2 and product.stated and self.noun and not self.parsed.family:
             last = self.noun.rpartition(" ")[2]
             return f"{name} {last}" if name and last[:4] not in name and product.english else name
-        paired = self.counted_noun != self.noun and name.endswith(self.meaning.head)
+        paired = self.meaning.general in _PAIRED and name.endswith(
+            words.singular(self.meaning.head)
+        )
         return words.plural(name) if paired else name
 
     @property
@@ -131,7 +148,8 @@ class Mention:
     def counted_noun(self) -> str:
         """The noun, in the plural for what comes in pairs. An earring may be sold alone."""
         title = self.meaning
-        paired = title.general in _PAIRED or (title.general == "earring" and title.many)
+        paired = not _PAIRED.isdisjoint([title.general, title.head])
+        paired |= title.general == "earring" and title.many
         plain = self.noun.rpartition(" ")[2] == title.head
         return words.plural(self.noun) if paired and plain else self.noun
 
@@ -147,6 +165,9 @@ class Mention:
     def _names_itself(self) -> bool:
         """Whether the title's noun is what the product is, and no motif or ingredient."""
         title, product = self.parsed, self.product
+        borrowed = not product.english and title.edible and is_english(title.noun)
+        if borrowed and product.food_share < MOSTLY_FOOD:  # the "pasta" of "pasta de dientes"
+            return False
         if not title.brief:
             return self._long_title_names_itself()
         if not title.listed or (product.food_shop and not title.edible and not title.sure):
@@ -157,9 +178,10 @@ class Mention:
             return not (title.vague or (flavoured and " " not in title.noun))
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
-        # Where food is sold, a type that names no thing ("Baking") says nothing against a food.
-        is_food = title.edible and product.food_share > LITTLE_FOOD
-        as_typed |= is_food and not any(parse_title(label).family for label in labels)
+        # A type that names no thing ("Growing") says nothing against a noun of its department.
+        at_home = title.edible and product.food_share > LITTLE_FOOD
+        at_home |= title.family.partition(" ")[0] in words.words_of(product.category)
+        as_typed |= at_home and not any(parse_title(label).family for label in labels)
         if title.sure:
             return as_typed or title.vague or product.stated or not parse_title(product.type).sure
         if title.edible:

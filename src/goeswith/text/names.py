@@ -104,7 +104,8 @@ def _words(clause: str, english: bool) -> list[str]:
         # A dish is what it comes in or with.
         is_dish = parse_title(" ".join(kept)).edible and len(found) <= MOST_WORDS + 1
         kept = found if is_dish and "for" not in found else kept
-        found = ["&" if word in ("and", "+") else word for word in kept if word not in _IDLE]
+        said = (w for at, w in enumerate(kept) if w not in _IDLE or (at and w == "the"))
+        found = ["&" if word in ("and", "+") else word for word in said]
     while found and (found[-1] in _LOOSE or (found[1:] and found[-1] in words.SIZES)):
         found.pop()
     while found and found[0] in ("&", "+", "of"):

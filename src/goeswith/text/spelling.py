@@ -10,6 +10,9 @@ from goeswith.text.words import DESCRIBING, LETTERS, readable, word_set
 
 # A word as it is shown, with its apostrophes and hyphens: "men's", "t-light".
 SHOWN_WORD = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*")
+_STARTS = re.compile(r"(?:^|(?<=[×+/:] ))[^\W\d]+")
+# Initials, such as "DK" and "PZ", but for titles and saints.
+_INITIALS = re.compile("(?!(st|mr|mrs|ms|dr)$)[b-df-hj-np-tv-xz]{2,3}")
 _MINOR = word_set("a an and of for the in on to with or") | FOREIGN_JOINERS
 _KNOWN = (
     "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP "
@@ -39,7 +42,9 @@ class Speller:
 
     def heading(self, text: str) -> str:
         cased = SHOWN_WORD.sub(self._heading_word, text)
-        return cased[:1].upper() + cased[1:] if cased.partition(" ")[0].islower() else cased
+        return _STARTS.sub(
+            lambda word: word[0].capitalize() if word[0].islower() else word[0], cased
+        )
 
     def prose(self, text: str) -> str:
         return SHOWN_WORD.sub(lambda word: self._own(word[0]) or word[0], text)
@@ -48,7 +53,10 @@ class Speller:
         word = match[0]
         if match.start() and word in _MINOR:
             return word
-        parts = (self._own(part) or part.capitalize() for part in word.split("-"))
+        parts = (
+            self._own(part) or (part.upper() if _INITIALS.fullmatch(part) else part.capitalize())
+            for part in word.split("-")
+        )
         return self._own(word) or "-".join(parts)
 
     def _own(self, word: str) -> str:

@@ -75,7 +75,9 @@ def _is_mixed(label: str, titles: Sequence[Title], is_type: bool) -> bool:
     is_department = singular(" ".join(words_of(label))) in departments()
     if is_type and (named or any(title.edible for title in titles)) and not is_department:
         return False
-    sorts = Counter(title.general for title in titles if title.listed)
+    # The "tuna" of a cat food and the "tee" of a pipe are too little to set against the shop.
+    foods = is_department or not named or parse_title(label).edible
+    sorts = Counter(t.general for t in titles if t.sure or (t.listed and t.edible and foods))
     if len(sorts) < 2 or 3 * sorts.total() < 2 * len(titles):
         return False
     if is_type and not is_department and len(sorts) < FEWEST_SORTS:

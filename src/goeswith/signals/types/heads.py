@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from goeswith.text import Title, words_of
-from goeswith.text.heads import BREAKS, tells
+from goeswith.text.heads import BREAKS, in_a_phrase, tells
 from goeswith.text.language import FOREIGN_JOINERS, Language
 from goeswith.text.lexicon import nouns
 from goeswith.text.titles import tokens_of
@@ -28,10 +28,11 @@ def head_words(title: str, vendor: str, language: Language) -> list[str]:
     silent = FOREIGN_JOINERS | CATCH_ALL | {*words_of(vendor)}
     words = [
         singular(word)
-        for before, word in zip(["", *clause], clause, strict=False)
+        for at, (before, word) in enumerate(pairwise(["", *clause]))
         if (tells(word) or _UNSPACED.match(word))
         and word not in silent
         and not (before.isdigit() and len(word) <= 3)  # a unit
+        and not (language.english and in_a_phrase(clause, at))
     ]
     return words if language.head_first else words[::-1]
 

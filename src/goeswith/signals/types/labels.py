@@ -29,6 +29,7 @@ class SlotWords(NamedTuple):
     units: int  # that the shopper gets
     food: bool
     counted: bool  # whether a number can stand before `many`: not "2 bunting" or "2 chips"
+    heading: bool  # whether the words name a section, and not what is in it: "pain relief"
     examples: bool  # whether the words list only some of the options
 
 
@@ -111,6 +112,7 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         units=slot.pick * slot.quantity,
         food=all(types.mention(item).food for item in slot.items[:3]),
         counted=counted,
+        heading=bool(slot.items[1:]) and first.heading and said == first.product.type.lower(),
         examples=len(parts) == LABEL_PARTS
         and any(_lacks(types.mention(i), parts) for i in slot.items),
     )
@@ -133,11 +135,11 @@ def _lacks(mention: Mention, parts: list[str]) -> bool:
 
 
 def _is_counted(phrase: str, of: Mention) -> bool:
-    """A shop's own label may be a heading, such as "Pain Relief", unless it is a known noun."""
+    """An unknown word has a plural only if it is in one already, or is a dish."""
     title, last = parse_title(phrase), phrase.split()[-1]
     is_flesh = title.sort in ("meat", "fish") and not title.listed
-    is_heading = of.product.stated and singular(last) == last and not is_english(last)
-    return not (is_flesh or is_heading or last in UNCOUNTED or not last.isalpha())
+    known = singular(last) != last or is_english(phrase) or (of.food and not of.product.stated)
+    return known and not (is_flesh or last in UNCOUNTED or not last.isalpha())
 
 
 def _singular(phrase: str) -> str:

@@ -175,7 +175,8 @@ class ProductTypes:
     def _best_sellers(self) -> list[tuple[Title, float]]:
         sales = self._orders.counts + 1.0
         best = top_k(sales, SAMPLED_PRODUCTS).tolist()
-        return [(title, sales[i]) for i in best if (title := self._titles.parsed(i)).family]
+        read = ((self._titles.parsed(item), sales[item]) for item in best)
+        return [each for each in read if each[0].family and (each[0].edible or not each[0].vague)]
 
     @cached_property
     def _shorthand(self) -> Shorthand:
@@ -194,8 +195,9 @@ class ProductTypes:
         if self._adviser:
             products = advised(products, self._adviser, self._titles, self._orders.counts)
         products = from_titles(self._titles, self.language, products, self._orders.counts)
-        products = merged_by_role(products, self._titles, self._orders)
-        if not self.language.english and self.food_share >= FOOD_SHOP:
+        food = self.food_share >= FOOD_SHOP
+        products = merged_by_role(products, self._titles, self._orders, food, self.language.english)
+        if food and not self.language.english:
             products = with_assortments(products, self._titles, self._orders)
         return TypeTable.of(products)
 

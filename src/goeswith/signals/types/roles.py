@@ -5,7 +5,7 @@ two types that the shop or the noun list tells apart are never merged.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -29,7 +29,11 @@ SAME_GROUP = 0.5
 
 
 def merged_by_role(
-    products: Sequence[Assignment | None], titles: TitleSignals, orders: OrderSignals
+    products: Sequence[Assignment | None],
+    titles: TitleSignals,
+    orders: OrderSignals,
+    food: bool,
+    english: bool,
 ) -> list[Assignment | None]:
     best: dict[Assignment, list[int]] = defaultdict(list)
     for item in top_k(orders.counts.astype(float), MOST_PRODUCTS).tolist():
@@ -42,10 +46,17 @@ def merged_by_role(
     roles = _Roles(types, [np.array(best[each]) for each in types], titles, orders)
     while roles.merge(roles.type_scores(), SAME_TYPE):
         pass
+    # Beyond a menu, one title's noun may be misread, and must not spread to other products.
+    known = {a for a in types if a.settled and (food or a.source != "title" or best[a][1:])}
+    # In English, things that have no known noun are mostly works and brands, which make no type.
+    named_only = english and not food
     merged: dict[Assignment, Assignment] = {}
     for cluster in roles.clusters():
-        label = _label(cluster)
-        group = next((each.group for each in cluster if each.settled), "")
+        if named_only and known.isdisjoint(cluster):
+            merged |= {each: each for each in cluster}
+            continue
+        label = _label(cluster, known)
+        group = next((each.group for each in cluster if each in known), "")
         merged |= {
             each: each if each.label == label else Assignment(label, "orders", group)
             for each in cluster
@@ -53,8 +64,10 @@ def merged_by_role(
     while roles.merge(roles.group_scores(), SAME_GROUP):
         pass
     for cluster in roles.clusters():
-        if len({merged[each].label for each in cluster}) > 1:
-            group = next((each.group for each in cluster if each.group), _label(cluster))
+        named = not named_only or not known.isdisjoint(cluster)
+        if named and len({merged[each].label for each in cluster}) > 1:
+            groups = (each.group for each in cluster if each.group)
+            group = next(groups, _label(cluster, known))
             for each in cluster:
                 # A list of dishes is no type that a shopper knows, where their group has a noun.
                 unnamed = OR in merged[each].label and OR not in group and not each.settled
@@ -148,7 +161,7 @@ def _qualifiers(label: str, titles: list[tuple[str, ...]]) -> list[str]:
     return [word for words in titles for word in words if spelling_key(word) not in noun]
 
 
-def _label(cluster: list[Assignment]) -> str:
+def _label(cluster: list[Assignment], known: Container[Assignment]) -> str:
     """The one known noun among them, or else the best-sellers' own."""
-    known = (each.label for each in cluster if each.settled)
-    return next(known, either(each.label for each in cluster))
+    nouns = (each.label for each in cluster if each in known)
+    return next(nouns, either(each.label for each in cluster))
