@@ -62,6 +62,8 @@ def test_build_says_when_fewer_products_fit_than_were_asked_for(api):
     short, whole = (api.get(f"/build?intent=garden&size={size}").text for size in (5, 2))
     assert ("This has 2, not 5" in short, "This has" in whole) == (True, False)
     assert all("Garden Trowel" in page and "Garden Gloves" in page for page in (short, whole))
+    alone = api.get("/build?intent=trowel&item=trowel").text
+    assert ("Only Garden Trowel fits" in alone, "<article" in alone) == (True, False)
 
 
 def test_no_example_on_the_api_page_changes_anything(api):
@@ -103,6 +105,8 @@ def test_before_an_upload_there_is_only_the_upload_page(empty):
     assert empty.get("/health").json() == {"status": "ok", "result": None}
     assert empty.post("/v1/complete", json={}).status_code == 409
     assert empty.post("/upload", data={"top": 5}).status_code == 422
+    bookmarked = empty.get("/rules", headers={"Accept": "text/html"})
+    assert (bookmarked.status_code, ">There is no result yet" in bookmarked.text) == (409, True)
 
 
 def test_an_upload_takes_options_and_rules_and_stays_in_its_folder(empty, tmp_path):

@@ -8,10 +8,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 
-from goeswith.data import InputError
+from goeswith.data import GoeswithError, InputError
 from goeswith.policy import ConflictError
 from goeswith.service import (
     answers,
@@ -87,6 +88,9 @@ def create_app(
     @app.exception_handler(ConflictError)
     async def conflict(request: Request, error: ConflictError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 409)
+
+    for refusal in (GoeswithError, HTTPException):
+        app.add_exception_handler(refusal, pages.or_as_page(app.exception_handlers[refusal]))
 
     @app.get("/health", response_model=answers.Health, tags=["The service"])
     def health(live: Folder) -> Any:

@@ -1,10 +1,10 @@
 """The owner's pages. They only show: every change goes through the API."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 import numpy as np
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from goeswith import report
@@ -24,6 +24,7 @@ router = APIRouter(include_in_schema=False)
 
 Chosen = Annotated[list[asked.Id], Query(alias="item", default_factory=list, max_length=100)]
 BundleId = Annotated[str, Query(alias="id")]
+Handler = Callable[[Request, Exception], Any]
 
 
 def render(request: Request, template: str, **context: Any) -> HTMLResponse:
@@ -33,6 +34,21 @@ def render(request: Request, template: str, **context: Any) -> HTMLResponse:
         context |= {"proposals": proposals, "currency": proposals.currency}
     ready = request.app.state.live.ready
     return HTMLResponse(page.render(path=request.url.path, ready=ready, **context))
+
+
+def or_as_page(refuse: Handler) -> Handler:
+    """Whoever was opening a page reads a refusal as a page, and not as JSON."""
+
+    async def handler(request: Request, error: Exception) -> Response:
+        answer = await refuse(request, error)
+        opening = request.headers.get("accept", "").startswith("text/html")
+        if not opening or request.url.path.startswith("/v1/"):
+            return answer
+        page = render(request, "refusal.html", sentence=getattr(error, "detail", error))
+        page.status_code = answer.status_code
+        return page
+
+    return handler
 
 
 @router.get("/")
@@ -90,8 +106,10 @@ def build(
             entry = review.build(items, size, intent)
         except InputError as error:
             problem = str(error)
-        if entry and intent.strip() and len(entry.items) < size:
-            problem = f"This has {len(entry.items)}, not {size}: your words call for no more."
+        if entry and len(entry.items) == 1:
+            problem, entry = f"Only {entry.contents} fits, and a bundle needs two products.", None
+        elif entry and len(entry.items) < size:
+            problem = f"This has {len(entry.items)}, not {size}: no other product on sale fits."
     elif "size" in request.query_params:
         problem = problem or "Say what it is for, or choose a product to start from."
     chosen = list(map(review.model.policy.product, items))
