@@ -3,12 +3,12 @@
 import json
 import re
 import time
-from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import httpx2
 
 from goeswith.data import GoeswithError, InputError
+from goeswith.web.answers import TooLargeError, read_body, seconds_to_wait
 
 TIMEOUT_SECONDS = 60.0
 LARGEST_ANSWER = 1_000_000  # bytes
@@ -53,7 +53,7 @@ class Chat:
     def _answer(self, request: dict[str, Any]) -> str:
         status, wait, body = self._post(request)
         for attempt in range(MOST_WAITS):
-            seconds = _seconds_to_wait(wait, default=2.0**attempt)
+            seconds = seconds_to_wait(wait, default=2.0**attempt)
             if status not in _BUSY or seconds > LONGEST_WAIT_SECONDS:
                 break
             time.sleep(seconds)
@@ -84,19 +84,15 @@ class Chat:
         return answer
 
     def _post(self, request: dict[str, Any]) -> tuple[int, str, bytes]:
-        deadline, body = time.monotonic() + TIMEOUT_SECONDS, b""
         try:
             # httpx2 follows no redirect, so the key goes to this address alone.
             with httpx2.stream(
                 "POST", self._url, json=request, headers=self._headers, timeout=TIMEOUT_SECONDS
             ) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > LARGEST_ANSWER:
-                        raise self._error(f"sent more than {LARGEST_ANSWER:,} bytes")
-                    if time.monotonic() > deadline:
-                        raise httpx2.ReadTimeout("")
+                body = read_body(response, LARGEST_ANSWER, TIMEOUT_SECONDS)
                 return response.status_code, response.headers.get("Retry-After", ""), body
+        except TooLargeError:
+            raise self._error(f"sent more than {LARGEST_ANSWER:,} bytes") from None
         except httpx2.TimeoutException:
             raise self._error(f"did not answer within {TIMEOUT_SECONDS:g} seconds") from None
         except httpx2.HTTPError:
@@ -104,14 +100,6 @@ class Chat:
 
     def _error(self, what: str, kind: type[GoeswithError] = GoeswithError) -> GoeswithError:
         return kind(f"The language model at {self._url.netloc.decode()} {what}")
-
-
-def _seconds_to_wait(retry_after: str, default: float) -> float:
-    """The header has seconds or a date."""
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
-        return float(retry_after)
-    date = parsedate_tz(retry_after)
-    return max(mktime_tz(date) - time.time(), 0) if date else default
 
 
 def _endpoint(url: str) -> httpx2.URL:

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.table import Assignment, spelling_key
 from goeswith.text import Title, parse_title, words_of
-from goeswith.text.lexicon import departments
-from goeswith.text.names import label_name
+from goeswith.text.lexicon import departments, nouns
 from goeswith.text.spelling import as_heading
 from goeswith.text.words import AUDIENCES, CATCH_ALL, DESCRIBING, JOINERS, singular
 
@@ -92,8 +91,9 @@ def _names_a_thing(label: str) -> bool:
 
 def _qualified(label: str, parent: str) -> str:
     """With no titles, a label must stand alone: "Premium" does not, under "Bacon"."""
-    words, label, parent = set(words_of(label)), as_heading(label), as_heading(parent)
-    if not parent or _names_a_thing(label) or not words.isdisjoint(words_of(parent)):
+    words, named = set(words_of(label)), _names_a_thing(label)
+    label, parent = as_heading(label), as_heading(parent)
+    if not parent or named or not words.isdisjoint(words_of(parent)):
         return label
     if words <= DESCRIBING | CATCH_ALL:
         return f"{label} {parent}"
@@ -107,8 +107,7 @@ def _group(label: str, above: Sequence[str]) -> str:
         wider = {parse_title(part).general for part in _ALTERNATIVES.split(above[-1])}
         if own.general in wider if own.family else _names_a_thing(above[-1]):
             return as_heading(above[-1])
-    own = parse_title(label_name(label))
-    is_packaging = not own.edible and any(parse_title(word).edible for word in words_of(label))
+    is_packaging = not own.edible and any(n and n.edible for n in map(nouns().get, own.words))
     if not own.family or own.vague or is_packaging:
         return ""
     # A roll of pork is no bread roll, and a cheese of the snack aisle no cheese.

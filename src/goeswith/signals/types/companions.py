@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -42,6 +42,7 @@ class Companions:
         self._types, self._titles, self._catalogue = types, titles, titles.catalogue
         self._fit = Fit(types, titles.catalogue)
         self._recipes: dict[tuple[int, int], list[Recipe]] = {}
+        self._cosines = lru_cache(maxsize=4)(self._cosines_with)  # a kit asks once for each part
         self._roles: dict[int, Roles] = {}
 
     def suiting(self, item: int, allowed: Mask, k: int) -> list[int]:
@@ -179,14 +180,16 @@ class Companions:
 
     def _likeness(self, item: int, among: Indices) -> Floats:
         """By titles, tags and vendor, and by being as dear for their kind."""
+        level = 1 - np.abs(self._price_levels[among] - self._price_levels[item])
+        return 0.8 * self._cosines(item)[among] + 0.2 * level
+
+    def _cosines_with(self, item: int) -> Floats:
         words, labels = self._terms
         own = _row(words, item)
         # Garments of several makers share other words by chance: a tote skirt and a tote.
         if self._has_makers and self._is_worn(self._meaning(item)):
             own *= self._looks
-        text = np.maximum(words[among] @ own, labels[among] @ _row(labels, item))
-        level = 1 - np.abs(self._price_levels[among] - self._price_levels[item])
-        return 0.8 * text + 0.2 * level
+        return np.maximum(words @ own, labels @ _row(labels, item))
 
     @cached_property
     def _has_makers(self) -> bool:
