@@ -88,6 +88,19 @@ def test_a_line_typed_for_one_customer_is_neither_kept_nor_quoted():
     assert dropped(shop)["one-off lines without a SKU"] >= 1
 
 
+@pytest.mark.parametrize(("code", "titles"), [("900", ["Jug", "Torta"]), ("0", ["Jug"])])
+def test_lines_typed_under_one_code_give_it_no_customers_name(shop_of, code, titles):
+    jugs = "".join(f"{order},800,Jug\n" for order in range(30))
+    typed = "".join(f"{n},{code},Torta {name}\n" for n, name in enumerate(["Ada", "Bo", "Cy"]))
+    assert shop_of(f"order,product id,title\n{jugs}{typed}").catalogue.titles == titles
+
+
+def test_a_typed_line_stands_out_among_a_few_dozen_coded_ones(shop_of):
+    coded = "".join(f"{order},S{order % 3},Ware {order % 3}\n" for order in range(30))
+    shop = shop_of(f"order,sku,title\n{coded}29,,Torta Ada\n")
+    assert list(shop.catalogue.ids) == ["S0", "S1", "S2"]
+
+
 def test_a_small_export_keeps_its_single_sales_unless_they_are_personal(shop_of):
     shop = shop_of("order,item\n1,Horn\u202e Spoon\x07\n1,Reserved for Ada\n2,ada@example.com\n")
     assert shop.catalogue.titles == ["Horn Spoon"]
@@ -98,6 +111,9 @@ def test_a_small_export_keeps_its_single_sales_unless_they_are_personal(shop_of)
     [
         "order,item,price,currency\n1,A,4,USD\n2,A,4,USD\n3,A,600,JPY\n3,A,600,\n3,A,600,\n",
         "order,item,price\n1,A,$4\n2,A,$4\n3,A,¥600\n3,A,¥600\n3,A,¥600\n",
+        "order,item,price\n1,A,€4\n2,A,4 EUR\n3,A,45 kr\n3,A,45 kr\n3,A,45 kr\n",
+        "order,item,price\n1,A,US$4\n2,A,US$4\n3,A,MX$70\n3,A,MX$70\n3,A,MX$70\n",
+        "order,item,price,Payment currency\n1,A,4,USD\n2,A,4,USD\n3,A,600,JPY\n",
     ],
 )
 def test_only_the_main_currency_gives_prices_and_revenue(shop_of, text):

@@ -25,11 +25,19 @@ def times_of(*times, **options):
         *("14/03/2025 15:09", "3/14/25 3:09 PM", "14.03.2025 15:09 Uhr", "14-Mar-25 15:09"),
         *("March 14, 2025 at 3:09pm", "14. März 2025, 15:09", "ven. 14 mars 2025 15h09"),
         *("Fri, 14 Mar 2025 15:09:00 GMT", "2025-03-14 03:09:00 PM", "20250314150900"),
+        *("14 de marzo de 2025 3:09 p. m.", "2025年3月14日 15時09分"),
         *("1741964940", "1741964940250", "1741964940250000", "45730.63125"),
     ],
 )
 def test_spellings_of_one_moment(text):
     assert times_of(text) == ["2025-03-14T15:09:00"]
+
+
+def test_a_weekday_is_not_taken_for_a_month():
+    assert times_of("3 Kasım 2025 Pazartesi", "3 października 2025") == [
+        "2025-10-03T00:00:00",
+        "2025-11-03T00:00:00",
+    ]
 
 
 def test_one_date_settles_the_whole_column():
@@ -86,3 +94,23 @@ def test_a_guess_at_the_decimal_mark_is_mentioned_and_can_be_overruled():
     assert numbers("1,250", notes=notes) == [1250]
     assert "decimal mark" in notes[0]
     assert numbers("1,250", mark="comma") == [1.25]
+
+
+@pytest.mark.parametrize(
+    ("header", "quantity", "cell", "price"),
+    [
+        ("price", "1", "Rp25.000", 25_000),
+        ("Harga Setelah Diskon", "1", "25.000", 25_000),
+        ("Precio", "1", "12.990", 12_990),
+        ("Precio", "1.000", "12.990", 12.99),
+        ("price", "1", "12.990", 12.99),
+        ("Prijs incl. btw", "1", "12,50", 12.5),
+    ],
+)
+def test_a_price_is_read_as_its_country_writes_it(shop_of, header, quantity, cell, price):
+    shop = shop_of(f"order;item;qty;{header}\n1;A;{quantity};{cell}\n")
+    assert shop.catalogue.prices.tolist() == [price]
+
+
+def test_a_purchase_price_is_not_the_selling_price(shop_of):
+    assert "price" not in shop_of("order,item,Precio de compra\n1,A,3.50\n").reading.columns

@@ -13,6 +13,7 @@ FEES = [
     *("Versandkosten", "Versand nach Österreich", "Gutschein 25 Euro", "Nachnahmegebühr", "Pfand"),
     *("Frais de port", "Livraison Colissimo", "Carte cadeau 50 €", "Pourboire", "Remise fidélité"),
     *("Gastos de envío", "Frete", "Spese di spedizione", "Verzendkosten", "Koszt wysyłki"),
+    *("Kurier DPD", "Frete PAC", "Contrassegno", "Cost of shipping"),
     *(
         "Kargo Ücreti",
         "Ongkos Kirim",
@@ -26,7 +27,7 @@ PRODUCTS = [
     *("FRENCH CARRIAGE LANTERN", "Shipping Box", "Gift Card Holder", "Baby Carriage", "Felt Tip"),
     *("Postage Stamp Towel", "Mug - Free Shipping", "Mug with free postage", "Tips for Gardeners"),
     *("Toffee", "Manual", "Port", "Standard Lamp", "Total", "Versandkarton", "Royal Carriage"),
-    *("Wall Street Commission", "Caja de envío"),
+    *("Wall Street Commission", "Caja de envío", "The Art of Shipping"),
     *(
         "Gutscheinbox",
         "Portemonnaie",
@@ -116,6 +117,18 @@ def test_a_status_on_the_first_row_ends_the_whole_order(shop_of, header):
     shop = shop_of(f"order,item,{header}\n{rows}")
     assert shop.orders.ids == SOUND.split("|")
     assert dropped(shop) == {"cancelled or failed": 28, "refunded or returned in full": 16}
+
+
+def test_a_status_is_judged_with_the_words_around_it():
+    sales = "Not cancelled|Refund: no|Return rejected|Refund not approved|Buyer requested refund"
+    sales += "|Enviado contra reembolso|Awaiting payment on delivery|Pago pendiente de envío"
+    sales += "|Payment received, awaiting shipment|Part refunded|Cancellazione richiesta"
+    others = "Cancelled (not paid)|Canceled - no stock|Cancelled by partner|Cancelled on request"
+    others += "|Estornado no cartão|Awaiting bank wire payment|Warten auf Zahlungseingang"
+    others += "|Aguardando pagamento (boleto)|En attente de virement|Errore di pagamento"
+    statuses = f"{sales}|{others}".split("|")
+    shop = read(pl.DataFrame({"order": statuses, "item": "A", "order status": statuses}))
+    assert shop.orders.ids == sales.split("|")
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ DAY = 86_400
 _EITHER = {"dates": ["day-first", "month-first"]}
 _LATEST = 7_258_118_400  # 2200
 _SERIAL_OF_1970 = 25_569
-_CLOCK = r"(?i)(?:^|\D)(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m\b)?"
-_CLOCK_AND_ZONE = r"t?\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[+-]\d\d:?\d*)?"
+_CLOCK = r"(?i)(?:^|\D)(\d{1,2})[:h時时](\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.? ?m\b)?"
+_CLOCK_AND_ZONE = r"t?\d{1,2}[:h時时]\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[+-]\d\d:?\d*)?"
 _NUMBER = r"^[0-9]+(?:[.,][0-9]+)?(?:[eE]\+?[0-9]+)?$"
 
 
@@ -29,7 +29,7 @@ def parse_times(dates: Column, order: DateOrder | None, clocks: Column | None = 
         return np.broadcast_to(np.int64(NO_TIME), len(dates))
     texts = dates.values
     usual = texts.str.slice(0, 19).str.to_datetime("%F %T", strict=False, cache=False).dt.epoch("s")
-    seconds = usual.set((usual < 0) | texts.str.contains("(?i)[ap]\\.?m"), None)
+    seconds = usual.set((usual < 0) | texts.str.contains("(?i)[ap]\\.? ?m"), None)
     rest = (seconds.is_null() & texts.is_not_null()).arg_true()
     if len(rest):
         seconds = seconds.scatter(rest, _other_spellings(texts.gather(rest), order))

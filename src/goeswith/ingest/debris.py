@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from goeswith.data import InputError, Mask
+from goeswith.data import Mask
 from goeswith.ingest.column import CELL, Column
 from goeswith.ingest.gather import Rows
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import HEADING
-from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG
+from goeswith.ingest.tables import CUT_OFF, FLAW, OVERLONG, overlong
 from goeswith.ingest.words import says
 from goeswith.ingest.words.headers import BUYER_PARTS, ITEM_PARTS
 
@@ -24,16 +24,13 @@ _MAY_BE_A_TOTAL = r"(?i)tota|s[uo]m|gesamt|ergebnis|razem|toplam|jumlah|итог
 def drop_debris(rows: Rows, plans: Sequence[Plan], ledger: Ledger) -> None:
     ledger.drop(rows[FLAW].where(CELL == CUT_OFF), Reason.CUT_OFF)
     ledger.drop(rows[FLAW].where(CELL == HEADING), Reason.NOT_A_LINE)
-    overlong = rows[FLAW].where(CELL == OVERLONG)
-    if np.count_nonzero(overlong) > _TOLERATED_SHARE * len(rows):
-        first = int(overlong.argmax())
+    too_long = rows[FLAW].where(CELL == OVERLONG)
+    if np.count_nonzero(too_long) > _TOLERATED_SHARE * len(rows):
+        first = int(too_long.argmax())
         table = int(np.searchsorted(np.cumsum(rows.counts), first, "right"))
-        raise InputError(
-            f"Row {first - sum(rows.counts[:table]) + 1:,} below the header of "
-            f"{plans[table].table.name} has more cells than the header has columns: "
-            "put quotes around text that holds the separator."
-        )
-    ledger.drop(overlong, Reason.OVERLONG)
+        row = first - sum(rows.counts[:table]) + 1
+        raise overlong(f"Row {row:,} below the header of {plans[table].table.name}")
+    ledger.drop(too_long, Reason.OVERLONG)
     filled = np.zeros(len(rows), bool)
     for column in rows.columns.values():
         filled |= column.filled

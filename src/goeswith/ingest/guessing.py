@@ -23,6 +23,10 @@ _DATE = r".*(\d{1,4}[-/.年]\d\d?[-/.月]\d+|\d\d?:\d\d).*"
 _MONEY = r"\D{0,4}\d[\d., ]*[.,]\d\d?\D{0,4}"
 _EMAIL = r"\S+@\S+\.\w+"
 _ID = r"\S{0,40}\d\S{0,40}"
+_OTHER_PRICES = (
+    r"cost|purchase|fulfil|ship|deliver|order|point|list|level|group|tier|\b(id|code|no)\b"
+)
+_COLUMNS_TRIED = 60
 _GUESSED = {"time": _DATE, "email": _EMAIL, "quantity": COUNT, "price": r"\D*[\d., ]+[.,]\d\d\D*"}
 
 
@@ -82,9 +86,22 @@ def status_column(table: Table, positions: Positions) -> Positions:
     return {}
 
 
+def price_column(table: Table, positions: Positions) -> Positions:
+    """One whose header only starts as a price's does: "Prijs incl. btw", "Price after discount"."""
+    for position, header in enumerate(table.header[:_COLUMNS_TRIED]):
+        first, *rest = (spellings(word)[-1] for word in header.split() or [""])
+        headed = first == "price" and not re.search(_OTHER_PRICES, " ".join(rest))
+        cells = _free(table, positions).get(position) if headed else None
+        if cells and mostly(cells, r"\D{0,4}\d[\d., ]*\D{0,4}"):
+            return {"price": position}
+    return {}
+
+
 def _free(table: Table, positions: Positions) -> dict[int, list[str]]:
     """The columns that play no part yet, and are mostly filled."""
-    unused = (n for n in range(min(len(table.header), 60)) if n not in positions.values())
+    unused = (
+        n for n in range(min(len(table.header), _COLUMNS_TRIED)) if n not in positions.values()
+    )
     columns = {n: cells_of(table, n) for n in unused}
     return {n: cells for n, cells in columns.items() if 4 * cells.count("") < len(cells)}
 

@@ -49,7 +49,8 @@ def parse_lines(
     drop_debris(rows, plans, ledger)
     item, title, coded = _identify(rows, products)
     ledger.drop(cut_fragments(rows, item, ledger.live), Reason.CUT_OFF)
-    numbers = parse_numbers({p: rows[p] for p in _NUMBER_PARTS}, options.decimal, ledger.notes)
+    figures = {part: rows[part] for part in _NUMBER_PARTS}
+    numbers = parse_numbers(figures, options.decimal, ledger.notes, plans[0].large_prices)
     # A footer's "Printed 01/02/2025" must have no say in how the dates are read.
     dates = rows["time"].only(ledger.live & (item.filled | rows["order"].filled))
     time = parse_times(dates, options.dates, rows["clock"])
@@ -93,8 +94,8 @@ def _identify(rows: Rows, products: Products) -> tuple[Column, Column, Mask]:
     if len(sku.values) == 2 and _several(number, sku.filled):
         sku = Column.blank(len(rows))
     code = sku.otherwise(number).otherwise(code)
-    # NA, or a filler word in every row, is a code only if it has one title.
-    fillers = code.values.drop_nulls() if len(code.values) == 2 else MAYBE_A_CODE
+    # NA, 0, or a filler word in every row, is a code only if it has one title.
+    fillers = code.values.drop_nulls() if len(code.values) == 2 else [*MAYBE_A_CODE, "0"]
     if vague := [text for text in fillers if _several(title, code.where(CELL.eq(text)))]:
         code = code.without(code.where(CELL.is_in(vague)) & title.filled)
     if len(products.facts) and not title.empty:

@@ -22,15 +22,20 @@ _NEGATIVE = _TEXT.str.contains(
 _EITHER = r"^[1-9]\d{0,2}[.,]\d{3}$"  # 1,250
 _COMMA = r"^[\d.]*,\d+(?:[eE].*)?$|^\d+(?:\.\d{3}){2,}$"
 _POINT = r"^[\d,]*\.\d+(?:[eE].*)?$|^\d+(?:,\d{3}){2,}$"
-_CURRENCY = r"(\p{Sc}|\b(?:EUR|USD|GBP|CHF|CAD|AUD)\b)"
+_CURRENCY = (
+    r"([A-Z]{0,2}\$|\p{Sc}|[円元원]|EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|RUB|"
+    r"JPY|CNY|KRW|INR|IDR|VND|BRL|MXN|CLP|COP|ARS|ZAR|kr|zł|Kč|Ft|Rp|TL|руб)"
+)
+_CODES = {"€": "EUR", "£": "GBP", "US$": "USD", "R$": "BRL", "zł": "PLN", "円": "JPY", "Rp": "IDR"}
 
 
 def parse_numbers(
-    columns: Mapping[str, Column], mark: DecimalMark | None, notes: list[str]
+    columns: Mapping[str, Column], mark: DecimalMark | None, notes: list[str], large: bool = False
 ) -> dict[str, Floats]:
     """A number or NaN for each row of each column.
 
-    1,250 is read as the rest of its column is written, or else the other columns.
+    1,250 is read as the rest of its column is written, or else the other columns. Failing
+    that, 25.000 is thousands if it has a currency's sign or prices are known to be `large`.
     """
     digits = {
         part: column.each(_DIGITS)
@@ -44,6 +49,10 @@ def parse_numbers(
             others = (digits.get(other, columns[other].values) for other in columns)
             found = mark or _mark(digits[part]) or _mark(pl.concat(others))
             unsure = digits[part].filter(digits[part].str.contains(_EITHER))
+            if not found and len(unsure) and part in ("price", "sale_price", "cost", "total"):
+                signed = column.values.str.contains(_CURRENCY).any()
+                if signed or (large and "quantity" not in digits):
+                    found = "comma" if "." in unsure[0] else "point"
             if not found and len(unsure):
                 notes.append(
                     f"The {part} {unsure[0]} was read as {unsure[0].replace(',', '')}, "
@@ -59,12 +68,12 @@ def parse_numbers(
 
 def currencies(currency: Column, *amounts: Column) -> Column:
     """Each row's code in the currency column, else the symbol beside its amount."""
-    if not currency.empty:
-        return currency.recode(CELL.str.to_uppercase())
-    for column in amounts:
+    currency = currency.recode(CELL.str.to_uppercase())
+    for column in amounts if currency.empty else ():
         if column.values.str.contains(_CURRENCY).any():
             currency = currency.otherwise(column.recode(CELL.str.extract(_CURRENCY)))
-    return currency
+    # Among several, € and EUR must count as one.
+    return currency.recode(CELL.replace(_CODES)) if len(currency.values) > 2 else currency
 
 
 def _mark(digits: pl.Series) -> DecimalMark | None:

@@ -14,7 +14,7 @@ from goeswith.ingest.matching import assign, tables_of
 from goeswith.ingest.options import Options
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.shapes import BasketLines, Long
-from goeswith.ingest.tables import FLAW, OVERLONG, Source, open_tables
+from goeswith.ingest.tables import FLAW, OVERLONG, Source, open_tables, overlong
 
 
 def read_table(source: Source) -> pl.DataFrame:
@@ -73,7 +73,4 @@ def sound_rows(plans: Sequence[Plan]) -> Rows:
 
 def _refuse_overlong(name: str, found: bool | np.bool_) -> None:
     if found:
-        raise InputError(
-            f"A row of {name} has more cells than the header has columns: "
-            "put quotes around text that holds the separator."
-        )
+        raise overlong(f"A row of {name}")

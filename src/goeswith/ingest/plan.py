@@ -50,6 +50,11 @@ class Plan:
         return bool(re.fullmatch(rf"{pattern('refunded')}[^\W_]*[\W\d_]*", name))
 
     @property
+    def large_prices(self) -> bool:
+        """Whether they are headed as in rupiah or pesos, in which 25.000 is thousands."""
+        return any(re.search("(?i)harga|precio", header) for header in self.columns.values())
+
+    @property
     def columns(self) -> dict[str, str]:
         slot = self.shape.slots[0] if isinstance(self.shape, Wide) else {}
         return {part: self.table.header[n] for part, n in (self.shape.positions | slot).items()}
@@ -97,6 +102,8 @@ def _positions(table: Table, chosen: dict[str, str], layout: Layout) -> Position
     while wrong := values.misfits(table, positions) - {*chosen, *layout.parts}:
         barred |= {(part, positions[part]) for part in wrong}
         positions = assign(table, "orders", chosen, layout, barred)
+    if not {*positions, *chosen, *layout.parts} & {"price", "total"}:
+        positions |= guessing.price_column(table, positions)
     if {*positions, *chosen} & set(STATUS_PARTS):
         return positions
     return positions | guessing.status_column(table, positions)

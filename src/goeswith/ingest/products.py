@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from math import inf
 from typing import Any
 
@@ -134,7 +133,7 @@ def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
         .unique("product", keep="first")
         .select("product", middle_price="price", middle_cost="cost")
     )
-    shared = {product: _shared_title(titles) for product, _, titles in families.iter_rows()}
+    shared = {product: traits.shared_title(titles) for product, _, titles in families.iter_rows()}
     shared_title = pl.col("product").replace_strict(shared, default=None, return_dtype=pl.String)
     return (
         described.join(stock, on="product", how="left")
@@ -148,13 +147,6 @@ def _roll_up(variants: pl.DataFrame, families: pl.DataFrame) -> pl.DataFrame:
         )
         .sort("id")
     )
-
-
-def _shared_title(titles: Sequence[str | None]) -> str | None:
-    """The words that every variant's title starts with: "Tee" for "Tee - S" and "Tee - M"."""
-    places = zip(*(title.split() for title in titles if title), strict=False)
-    shared = takewhile(lambda words: len(set(words)) == 1, places)
-    return " ".join(words[0] for words in shared).rstrip(" -–,/(:") or None
 
 
 def _aliases(variants: pl.DataFrame) -> dict[str, str]:

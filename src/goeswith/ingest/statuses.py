@@ -12,7 +12,7 @@ from goeswith.ingest.grouping import Groups
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.plan import Plan
-from goeswith.ingest.words import folded, mentions, says
+from goeswith.ingest.words import folded, mentions, pattern, says
 from goeswith.ingest.words.headers import STATUS_PARTS
 
 
@@ -32,7 +32,7 @@ def drop_unsold(
     unpaid = says(CELL, "unpaid")
     if any(plan.layout.pending_is_unpaid for plan in plans):
         unpaid |= folded(CELL) == "pending"
-    waiting = _ended(rows, groups, sale, unpaid)
+    waiting = _ended(rows, groups, sale, unpaid & ~mentions(CELL, "on_delivery"))
     # A refund that lists neither items nor a sum is of the whole order.
     wholly = rows["event"].says("reversal") & ~lines.item.filled
     wholly = (wholly & np.isnan(lines.price)) | lines.order_refunded
@@ -63,7 +63,10 @@ def _drop_other_events(rows: Rows, ledger: Ledger) -> None:
 
 
 def _wholly(*endings: str) -> pl.Expr:
-    return mentions(CELL, *endings) & ~mentions(CELL, "not_wholly")
+    status = folded(CELL).str.replace_all(pattern("on_delivery", "on_request"), "")
+    ending = pattern(*endings)
+    denied = rf"\b{pattern('negation')} {ending}|{pattern('not_wholly')}"
+    return status.str.contains(ending) & ~status.str.contains(denied)
 
 
 def _ended(rows: Rows, groups: Groups, sale: Mask, ending: pl.Expr) -> Mask:

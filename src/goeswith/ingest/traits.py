@@ -1,6 +1,8 @@
 """What a file says a product is: its category, type, vendor, tags, options and description."""
 
 import html
+from collections.abc import Sequence
+from itertools import takewhile
 
 import polars as pl
 
@@ -14,6 +16,13 @@ _NAME = r"^[^\d_-]*(?:\p{L}{3}|\p{Han})[^\d_-]*$|\p{L}.*\s|\s.*\p{L}"
 def are_names(ids: pl.Series) -> bool:
     """Whether most are words, like "Bread", rather than codes."""
     return ids.str.contains(_NAME).sum() > ids.count() / 2
+
+
+def shared_title(titles: Sequence[str | None]) -> str | None:
+    """The words that every title starts with: "Tee" for "Tee - S" and "Tee - M"."""
+    places = zip(*(title.split() for title in titles if title), strict=False)
+    shared = takewhile(lambda words: len(set(words)) == 1, places)
+    return " ".join(words[0] for words in shared).rstrip(" -–,/(:") or None
 
 
 def classified(products: pl.DataFrame) -> pl.DataFrame:

@@ -36,7 +36,8 @@ def read_variants(
         rows["stock"].empty and rows["in_stock"].where(CELL.str.contains(r"[2-9]|\d\d")).any()
     ):  # it heads a count
         rows.columns["stock"] = rows.columns.pop("in_stock")
-    numbers = parse_numbers({part: rows[part] for part in _NUMBERS}, options.decimal, notes)
+    figures = {part: rows[part] for part in _NUMBERS}
+    numbers = parse_numbers(figures, options.decimal, notes, plans[0].large_prices)
     starts, ends = (parse_times(rows[part], options.dates) for part in ("sale_from", "sale_until"))
     on_sale = ((starts == NO_TIME) | (starts <= time.time())) & (ends >= time.time() - DAY)
 

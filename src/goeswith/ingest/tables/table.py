@@ -55,6 +55,13 @@ def check_width(name: str, width: int) -> None:
         raise InputError(f"{name} has {width:,} columns; the limit is {limits.COLUMNS:,}.")
 
 
+def overlong(row: str) -> InputError:
+    return InputError(
+        f"{row} has more cells than the header has columns: "
+        "put quotes around text that holds the separator."
+    )
+
+
 def header_row(rows: Sequence[Sequence[str]], recognise: Recogniser) -> int:
     """The row with the most known headers, else the first that is about as full as any."""
     known = []

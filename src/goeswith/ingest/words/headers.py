@@ -72,7 +72,13 @@ _UNIT_PRICE = (
     "price(?:each|perunit)|itemcost|soldfor",
     f"(?:sales?|selling|retail|list|verkaufs|vk)(?:{_PRICE}){_TAX}{_MONEY}|prixdevente{_TAX}|vk",
 )
-_CURRENCY = (_about(_ORDER, "currency|currencycode|wae?hrung|devise|monnaie"),)
+_CURRENCY = (
+    _about(
+        f"{_ANY_ORDER}|payment|price",
+        "(?:currency|wae?hrungs?|devise|monnaie)(?:code|iso|isocode|symbol)?|codedevise|ccy",
+    ),
+    "presentmentcurrency",
+)
 _NOT_THE_SALE = "birth|geburt|naiss|cancel|storn|annul|refund|updat|modif|due|expir"
 _TIME = (
     f"(?:{_ANY_ORDER})+s?(?:created|placed)?(?:{_WHEN}|time)(?:utc|gmt)?|"
@@ -142,7 +148,7 @@ ORDERS = {
     "quantity": (
         "quantityrefund|netquantity",
         _about(f"{_LINE}|{_ORDER}", _QUANTITY),
-        f"(?:{_QUANTITY})(?:ordered|purchased|sold|commandee|vendue|bestellt|verkauft)",
+        f"(?:{_QUANTITY})(?:{_ITEM})?(?:ordered|purchased|sold|commandee|vendue|bestellt|verkauft)",
         f"(?!.*(?:stock|invent|total|lager))(?:.*(?:quantity|qty|menge)|(?:{_QUANTITY}).*)",
         "counts?|pieces|pcs|nombre|nb",
     ),
