@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goeswith import pricing
-from goeswith.data import Slot, as_slots, filling
+from goeswith.data import Catalogue, Slot, as_slots, filling
 from tests.shops import make_shop, untitled
 
 
@@ -22,10 +22,21 @@ def priced(prices, costs=None, sold=0, slots=None, discount=0.1, min_margin=0.2,
 
 @pytest.mark.parametrize(
     ("prices", "suggested"),
-    [((0.85, 1.25), 1.89), ((4.95, 9.95), 13.49), ((32, 26.5), 52.99), ((400, 149), 494)],
+    [((0.85, 1.25), 1.89), ((4.95, 9.95), 13.49), ((32, 26.5), 52.99), ((400.5, 148.5), 494)],
 )
 def test_about_a_tenth_comes_off_with_a_tidy_ending(prices, suggested):
     assert priced(prices).suggested == suggested
+
+
+@pytest.mark.parametrize(("currency", "suggested"), [("JPY", 399), ("", 399), ("USD", 394)])
+def test_a_currency_without_cents_gets_whole_prices(currency, suggested):
+    catalogue = Catalogue.of(["a", "b"], prices=np.array([255.0, 184]), currency=currency)
+    slots = as_slots(catalogue.ids)
+    assert pricing.suggest(slots, ["a", "b"], catalogue).base == suggested
+    price = pricing.priced(slots, ["a", "b"], catalogue, pricing.Terms(percent=10))
+    assert (price.regular, price.suggested) == (439, 395.1 if currency == "USD" else 395)
+    own = pricing.priced(slots, ["a", "b"], catalogue, pricing.Terms(base=399.99))
+    assert (own.suggested, own.least_saving) == (399.99, 39.01)
 
 
 def test_the_margin_floor_limits_the_discount():

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -214,3 +215,9 @@ def test_an_apps_id_and_secret_buy_a_token(shop, publish, monkeypatch):
 def test_the_token_goes_only_to_shopify():
     with pytest.raises(InputError, match="myshopify"):
         Api(connection.Connection(connection.address("shop.example"), []), "shpat_secret")
+
+
+def test_a_percentage_off_yen_comes_to_whole_yen():
+    deal = offer((Slot(("a",)), Slot(tuple("bc"))), 1, {"a": 255, "b": 184, "c": 184})
+    deal = replace(deal, base=None, percent=10, scale=1)
+    assert deal.prices(deal.usual) == (395, 439)

@@ -35,6 +35,7 @@ class Offer:
     slots: tuple[Slot[Option], ...]
     base: float | None
     percent: float  # off whatever is chosen, where there is no `base`
+    scale: int  # minor units in one of the currency
     notes: tuple[str, ...] = ()
 
     @property
@@ -65,7 +66,7 @@ class Offer:
         chosen = list(chosen)
         regular = round(sum((variant.price or 0) * units for _, variant, units in chosen), 2)
         if self.base is None:
-            paid = round(round(regular * 100) * (1 - self.percent / 100)) / 100
+            paid = round(round(regular * self.scale) * (1 - self.percent / 100)) / self.scale
         else:
             paid = round(self.base + sum(option.surcharge for option, _, _ in chosen), 2)
         known = all(variant.price is not None for _, variant, _ in chosen)
@@ -79,6 +80,10 @@ class Offer:
             raise UnfitError(f"it needs {dropped} ({why})")
         return replace(self, slots=slots).noting(f"goes without {dropped} ({why})" * bool(dropped))
 
+    def without_tiers(self) -> "Offer":
+        tiered = bool(self.entry.price and self.entry.price.tiers)
+        return self.noting("goes without its price for taking more" * tiered)
+
     def noting(self, remark: str) -> "Offer":
         if not remark:
             return self
@@ -90,7 +95,7 @@ def weight_of(chosen: Iterable[tuple[Option, Variant, int]]) -> float | None:
     return round(sum((variant.weight or 0) * units for _, variant, units in chosen), 4) or None
 
 
-def offer_of(entry: Entry, find: Finder) -> Offer:
+def offer_of(entry: Entry, find: Finder, scale: int = 100) -> Offer:
     if not (price := entry.price):
         raise UnfitError("it has no price")
     fixed = entry.shape == "fixed"
@@ -115,7 +120,7 @@ def offer_of(entry: Entry, find: Finder) -> Offer:
 
     slots = tuple(slot.converted(options) for slot in entry.slots)
     offer = (
-        Offer(entry, slots, base, 0 if base is not None else price.percent or 0)
+        Offer(entry, slots, base, 0 if base is not None else price.percent or 0, scale)
         .keeping(lambda one: bool(one.variants), "not found in the shop")
         .keeping(lambda one: one.product.active, "not on sale in the shop")
         .keeping(lambda one: one.product.in_stock, "sold out in the shop")

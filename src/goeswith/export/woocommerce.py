@@ -15,6 +15,7 @@ from goeswith.export.offers import Offer, Option, UnfitError, offer_of, weight_o
 from goeswith.export.outgoing import Outgoing
 from goeswith.export.products import in_files
 from goeswith.policy import Entry
+from goeswith.pricing import minor_units
 from goeswith.web.sheets import csv_text
 
 DRAFT = -1
@@ -82,7 +83,7 @@ def prices_of(offer: Offer) -> tuple[str, str]:
 
 
 def _offer(entry: Entry, catalogue: Catalogue) -> Offer:
-    offer = offer_of(entry, in_files(catalogue, "woocommerce"))
+    offer = offer_of(entry, in_files(catalogue, "woocommerce"), minor_units(catalogue))
     unfiled = [option for option in offer.options if option.item not in catalogue.listings]
     # Orders name a product that has no SKU by its ID or title, which the importer would not find.
     doubtful = (o for o in unfiled if o.item.isdecimal() or o.item == o.title or o.item[0] == "-")

@@ -33,8 +33,7 @@ def fitted(offer: Offer, premium: bool) -> Offer:
         raise UnfitError(f"the plugin can't keep shoppers from {what}")
     if choices and choices[0].quantity > 1:
         raise UnfitError("the plugin can't make shoppers take several of a choice")
-    tiers = offer.entry.price.tiers if offer.entry.price else ()
-    return offer.noting("goes without its price for taking more" * bool(tiers))
+    return offer.without_tiers()
 
 
 def is_variable(option: Option, offer: Offer) -> bool:

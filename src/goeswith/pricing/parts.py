@@ -1,4 +1,4 @@
-"""A bundle's options with their prices and costs, in cents."""
+"""A bundle's options with their prices and costs, in minor units such as cents."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
@@ -7,25 +7,42 @@ import numpy as np
 
 from goeswith.data import Catalogue, Floats, Mask, Slot, options_in
 
+_WITHOUT_CENTS = set("JPY 円 KRW ₩ 원 VND ₫ IDR Rp CLP COP PYG HUF Ft ISK UGX XAF XOF".split())
+_LARGE_PRICE = 150
+
+
+def minor_units(catalogue: Catalogue) -> int:
+    """How many make one unit of its money: 100, or 1 where nobody pays fractions, as of yen."""
+    if catalogue.currency not in ("", "¥", "￥"):
+        return 1 if catalogue.currency in _WITHOUT_CENTS else 100
+    prices = catalogue.prices[catalogue.prices > 0]
+    whole = len(prices) and (prices == prices.round()).all()
+    return 1 if whole and np.median(prices) >= _LARGE_PRICE else 100
+
 
 class Parts:
     """Each array has a figure for each option, for as many units as its slot takes."""
 
     def __init__(self, slots: Sequence[Slot[str]], catalogue: Catalogue) -> None:
         self.slots, self.ids = slots, options_in(slots)
+        self.scale = scale = minor_units(catalogue)
         sizes = [len(slot.items) for slot in slots]
         self.slot_of = np.arange(len(slots)).repeat(sizes)
         numbers = catalogue.ids.numbers(self.ids)
         units = np.repeat([slot.quantity for slot in slots], sizes)
-        self.prices: Floats = np.round(catalogue.prices[numbers].astype(float) * 100) * units
-        self.costs: Floats = catalogue.costs[numbers].astype(float) * 100 * units
+        self.prices: Floats = np.round(catalogue.prices[numbers].astype(float) * scale) * units
+        self.costs: Floats = catalogue.costs[numbers].astype(float) * scale * units
 
     def among(self, items: Iterable[str]) -> Mask:
         wanted = set(items)
         return np.array([id_ in wanted for id_ in self.ids])
 
+    def in_minor_units(self, amount: float) -> float:
+        """An owner's own price keeps its cents, even where the shop's others have none."""
+        return round(amount * 100) * self.scale / 100
+
     def spread(self, amounts: Mapping[str, float]) -> Floats:
-        return np.array([round(amounts.get(id_, 0) * 100) for id_ in self.ids], float)
+        return np.array([self.in_minor_units(amounts.get(id_, 0)) for id_ in self.ids])
 
     def most(self, values: Floats) -> float:
         """The largest sum over any way to fill the slots. A sum is NaN if no way is known."""

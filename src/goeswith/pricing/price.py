@@ -86,10 +86,10 @@ def priced(
 ) -> Price | None:
     """The terms applied to `items`; None if they are a percentage off an unknown sum."""
     parts = Parts(slots, catalogue)
-    chosen, extra = parts.among(items), parts.spread(terms.surcharges)
+    scale, chosen, extra = parts.scale, parts.among(items), parts.spread(terms.surcharges)
     regular, cost = float(parts.prices[chosen].sum()), float(parts.costs[chosen].sum())
     if terms.base is not None:
-        base, floor = round(terms.base * 100), parts.floor(min_margin, extra)
+        base, floor = parts.in_minor_units(terms.base), parts.floor(min_margin, extra)
         paid, least = base + extra[chosen].sum(), parts.least(parts.prices - extra) - base
         under_floor = base < floor
     elif regular > 0 and terms.percent is not None:
@@ -101,11 +101,11 @@ def priced(
         return None
     return Price(
         **vars(terms.terms),
-        regular=regular / 100 if regular > 0 else None,
-        suggested=float(paid) / 100,
-        least_saving=least / 100 if regular > 0 and isfinite(least) else None,
-        cost=round(cost) / 100 if isfinite(cost) else None,
-        floor=floor / 100 if isfinite(cost) else None,
+        regular=regular / scale if regular > 0 else None,
+        suggested=round(float(paid) / scale, 2),
+        least_saving=round(least / scale, 2) if regular > 0 and isfinite(least) else None,
+        cost=round(cost) / scale if isfinite(cost) else None,
+        floor=floor / scale if isfinite(cost) else None,
         under_floor=under_floor,
         sets_sold=sets_sold,
     )

@@ -18,7 +18,7 @@ MOST_SURCHARGED = 0.4
 # Twice as many of a `pick` get this many times its discount.
 TIER_DISCOUNT = 1.5
 
-# Up to each price: the step between tidy prices, and how far under a step they end, in cents.
+# Up to each price: the step between tidy prices, and how far under a step they end, in minor units.
 _ENDINGS = ((300, 10, 1), (2_000, 50, 1), (20_000, 100, 1), (200_000, 500, 100))
 _DEAREST_ENDING = (5_000, 100)
 
@@ -38,7 +38,7 @@ def suggest(
     regular = int(total)
     if shape_of(slots) == "fixed":
         base = _tidy(regular, discount, parts.floor(min_margin), regular) if discount else None
-        return Terms(base=(base or regular) / 100)
+        return Terms(base=(base or regular) / parts.scale)
     return _one_price(parts, chosen, discount, min_margin) or _percentage(
         parts, discount, min_margin
     )
@@ -58,11 +58,11 @@ def _one_price(parts: Parts, chosen: Mask, discount: float, min_margin: float) -
     tiers = []
     if count := _next_tier(parts):
         twice = _tidy(2 * regular, discount * TIER_DISCOUNT, 2 * lowest, 2 * base)
-        tiers = [Tier(count, price=twice / 100)] if twice else []
-    surcharges = {id_: cents / 100 for id_, cents in zip(parts.ids, extra.tolist(), strict=True)}
+        tiers = [Tier(count, price=twice / parts.scale)] if twice else []
+    surcharges = zip(parts.ids, (extra / parts.scale).tolist(), strict=True)
     return Terms(
-        base=base / 100,
-        surcharges={id_: amount for id_, amount in surcharges.items() if amount > 0},
+        base=base / parts.scale,
+        surcharges={id_: amount for id_, amount in surcharges if amount > 0},
         tiers=tuple(tiers),
     )
 

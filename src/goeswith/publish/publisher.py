@@ -15,6 +15,7 @@ from goeswith.export.links import additions
 from goeswith.export.offers import UnfitError, offer_of
 from goeswith.export.products import ShopProduct
 from goeswith.policy import launches_in, sku_of
+from goeswith.pricing import minor_units
 from goeswith.publish.connection import Connection, RefusedError, ShopError, address
 from goeswith.publish.matching import Matcher
 from goeswith.publish.shopify import Shopify
@@ -122,7 +123,7 @@ def _plan(
             )
             continue
         try:
-            offer = offer_of(entry, find)
+            offer = offer_of(entry, find, minor_units(catalogue))
             with _answers_understood():
                 (first, *others), remarks = platform.steps(offer)
         except UnfitError as error:

@@ -34,9 +34,7 @@ class Bundle:
         self, api: Api, offer: Offer, catalogue: Catalogue, present: Present | None
     ) -> None:
         self._api, self._present = api, present
-        self.offer, self._choices = choices_of(offer)
-        if (price := offer.entry.price) and price.tiers:
-            self.offer = self.offer.noting("goes without its price for taking more")
+        self.offer, self._choices = choices_of(offer.without_tiers())
         self._words = {"name": offer.entry.name, "description": description(self.offer, catalogue)}
         self._mark = Mark.of(offer.sku, **self._words)
 

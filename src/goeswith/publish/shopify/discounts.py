@@ -111,7 +111,7 @@ def discounts_for(offer: Offer, outgoing: Outgoing, currency: str) -> tuple[Offe
     if not first:
         return whole, []
     offer = offer.noting("also counts several of the same product, as Shopify's discounts do")
-    offer = offer.noting("goes without its price for taking more" * (None in more))
+    offer = offer.without_tiers() if None in more else offer
     return offer, [first, *filter(None, more)]
 
 
