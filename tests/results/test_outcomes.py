@@ -133,3 +133,11 @@ def test_the_commands(shop, cli):
     (found,) = json.loads(cli("results", shop.folder, "--json").stdout)["bundles"]
     assert (found["id"], found["verdict"]) == (shop.id, "sells more")
     assert "8 weeks since: 224 sets as a bundle and 0 loose" in cli("results", shop.folder).stdout
+
+
+def test_a_sale_in_another_currency_is_not_all_discount(shop):
+    abroad = pl.col("order").str.ends_with("-9")
+    currency = pl.when(abroad).then(pl.lit("SEK")).otherwise(pl.lit("EUR"))
+    outcome = shop.outcome(export(after=[shop.bundle] * 2).with_columns(currency=currency))
+    assert (outcome.after.sets_as_bundle, outcome.after.revenue) == (112, 56 * 36)
+    assert outcome.discount_given == 112 * 4

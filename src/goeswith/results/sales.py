@@ -77,8 +77,9 @@ class SetSales:
         regular = np.where(
             np.isnan(self._regular[rows]), bundled * price.regular, self._regular[rows]
         )
-        paid = self._paid[rows].sum() if self._priced else bundled.sum() * price.suggested
-        return max(round(float(regular.sum() - paid), 2), 0)
+        # An order without prices, or in another currency, is taken to have paid the bundle's.
+        paid = np.where(self._paid[rows] > 0, self._paid[rows], bundled * price.suggested)
+        return max(round(float(regular.sum() - paid.sum()), 2), 0)
 
     @cached_property
     def sets_in_an_extra_order(self) -> float:
