@@ -10,6 +10,7 @@ from goeswith.service.app import create_app
 from goeswith.service.live import Live
 from goeswith.web.server import address, listen
 from tests.publish.tea_shop import approve
+from tests.service.conftest import visit  # noqa: F401
 
 
 @pytest.fixture
@@ -60,21 +61,20 @@ def test_without_a_shop_the_page_says_how_to_connect_one(shop, app, monkeypatch)
     assert page.post("/export/plan", json={}).status_code == 422
 
 
-def test_publishing_in_a_browser(shop, folder, app, browser):
+def test_publishing_in_a_browser(shop, folder, app, visit):  # noqa: F811
     edit(Review.open(folder).run, ["Tea Set"], {"name": "<b>Tea</b>"})
     server, listener = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none")), listen()
     serving = Thread(target=server.run, args=([listener],))
     serving.start()
     try:
-        with browser.new_page(viewport={"width": 360, "height": 800}) as page:
-            page.goto(f"{address(listener)}/export")
-            page.get_by_role("button", name="Show what will change").click()
-            button = page.get_by_role("button", name="Publish", exact=True)
-            button.wait_for()
-            expect(page.locator("#plan")).to_contain_text("Create '<b>Tea</b>' as a draft")
-            assert (shop.writes, page.evaluate("document.documentElement.scrollWidth")) == ([], 360)
-            button.click()
-            page.locator("#plan .notice.good").wait_for()
+        page = visit(f"{address(listener)}/export", viewport={"width": 360, "height": 800})
+        page.get_by_role("button", name="Show what will change").click()
+        button = page.get_by_role("button", name="Publish", exact=True)
+        button.wait_for()
+        expect(page.locator("#plan")).to_contain_text("Create '<b>Tea</b>' as a draft")
+        assert (shop.writes, page.evaluate("document.documentElement.scrollWidth")) == ([], 360)
+        button.click()
+        page.locator("#plan .notice.good").wait_for()
     finally:
         server.should_exit = True
         serving.join()

@@ -6,7 +6,7 @@ from goeswith.service.access import Keys
 from goeswith.service.app import create_app
 from goeswith.service.live import Live
 from tests.results.tea_shop import SPLIT, export
-from tests.service.conftest import start  # noqa: F401
+from tests.service.conftest import start, visit  # noqa: F401
 
 NAME = "Tea <b>Time</b> & co"
 
@@ -38,10 +38,9 @@ def test_the_calls_are_the_owners_alone(sold):
     assert [shopper.get("/v1/results").status_code, shopper.delete(path).status_code] == [403, 403]
 
 
-def test_recording_a_launch_in_a_browser_shows_its_results(sold, start, browser):  # noqa: F811
+def test_recording_a_launch_in_a_browser_shows_its_results(sold, start, visit):  # noqa: F811
     _, client = start(sold.folder)
-    page = browser.new_page(viewport={"width": 375, "height": 700})
-    page.goto(str(client.base_url.join("/results")))
+    page = visit(client.base_url.join("/results"), viewport={"width": 375, "height": 700})
     page.get_by_label("First day on sale").fill("2025-05-01")
     page.get_by_role("button", name="Record").click()
     card = page.locator(".outcome")
@@ -53,4 +52,3 @@ def test_recording_a_launch_in_a_browser_shows_its_results(sold, start, browser)
     card.get_by_role("button", name="It was not launched").click()
     page.get_by_role("heading", name="Record a launch").wait_for()
     assert client.get("/v1/results").json() == {"bundles": []}
-    page.close()

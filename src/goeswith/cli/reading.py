@@ -1,13 +1,12 @@
 """The options of every command that reads orders."""
 
-from collections.abc import Callable
 from functools import partial, wraps
-from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 
+from goeswith.cli.groups import Command, with_group
 from goeswith.cli.scratch import private_scratch
 
 if TYPE_CHECKING:
@@ -95,18 +94,12 @@ def _read(orders: list[Path] | None, *others: Any, **options: Any) -> "Shop":
     return read(orders or None, *others, **options)
 
 
-def with_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_options(command: Command) -> Command:
     """Give a command the reading options. Its first parameter gets a reader that applies them."""
-    options = signature(_chosen).parameters.values()
-    shown = [*list(signature(command).parameters.values())[1:], *options]
 
     @wraps(command)
-    def run(**given: Any) -> None:
-        chosen = _chosen(**{option.name: given.pop(option.name) for option in options})
+    def run(chosen: dict[str, Any], **given: Any) -> None:
         with private_scratch():
             command(partial(_read, **chosen), **given)
 
-    # Typer builds its options from these two.
-    run.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in shown}
-    return run
+    return with_group(_chosen)(run)
