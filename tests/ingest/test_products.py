@@ -218,3 +218,10 @@ def test_a_product_has_the_price_of_its_best_selling_variant(file):
     products = file("item,parent,price\nS,TEE,10\nM,TEE,12\nL,TEE,15\n")
     assert read(file("order,item\n1,L\n2,L\n3,S\n"), products).catalogue.prices.tolist() == [15]
     assert read(products=products).catalogue.prices.tolist() == [12]
+
+
+def test_orders_are_refused_as_a_products_file(file):
+    with pytest.raises(InputError, match="holds orders"):
+        read(products=file("order,item,price\n1,A,4\n1,B,5\n2,A,4\n"))
+    sorted_by_hand = file("order,item,price\n1,A,4\n1,B,5\n2,C,4\n")
+    assert list(read(products=sorted_by_hand).catalogue.ids) == ["A", "B", "C"]

@@ -87,8 +87,9 @@ def _offer(entry: Entry, catalogue: Catalogue) -> Offer:
     unfiled = [option for option in offer.options if option.item not in catalogue.listings]
     # Orders name a product that has no SKU by its ID or title, which the importer would not find.
     doubtful = (o for o in unfiled if o.item.isdecimal() or o.item == o.title or o.item[0] == "-")
-    if titles := ", ".join(option.title for option in doubtful):
-        raise UnfitError(f"no SKU or ID is known for {titles}, so {_GIVE_PRODUCTS}")
+    if titles := [option.title for option in doubtful]:
+        named = ", ".join(titles[:3]) + f" and {len(titles) - 3} more" * (len(titles) > 3)
+        raise UnfitError(f"no SKU or ID is known for {named}, so {_GIVE_PRODUCTS}")
     remark = "names products by the SKUs in your orders: see that its draft has them all"
     return offer.noting(remark * bool(unfiled))
 

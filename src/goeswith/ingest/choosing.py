@@ -72,6 +72,8 @@ def product_plans(
     for group in tables_of(source, "products", options):
         layouts = ((table, layout_of(table, PRODUCT_LAYOUTS, PRODUCT_LIST)) for table in group)
         found = [Plan(it, Long(assign(it, "products", chosen, how)), how) for it, how in layouts]
+        if not (found := [plan for plan in found if chosen or not _holds_orders(plan)]):
+            raise InputError(f"{group[0].name} holds orders: give a list of products instead.")
         if sold and not chosen.keys() & _KEYS[:3]:
             found = [_keyed(plan, sold, alone=len(group) == 1) for plan in found]
         for parts in needed:
@@ -84,6 +86,17 @@ def product_plans(
         _pass_over(group, found, "products", notes)
         plans += found
     return plans
+
+
+def _holds_orders(plan: Plan) -> bool:
+    """Whether it has orders of several lines, and names a product in more than one."""
+    table, positions = plan.table, plan.shape.positions
+    order = assign(table, "orders", {}).get("order")
+    key = next((positions[part] for part in _KEYS if part in positions), None)
+    if plan.layout.platform or order is None or key is None:
+        return False
+    lines = {line for line in zip(table.cells(order), table.cells(key), strict=True) if all(line)}
+    return bool(lines) and all(len(set(cells)) < len(lines) for cells in zip(*lines, strict=True))
 
 
 def _keyed(plan: Plan, sold: Rows, alone: bool) -> Plan:
