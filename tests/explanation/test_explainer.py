@@ -119,6 +119,11 @@ def test_the_reason_claims_no_link_between_unrelated_titles():
     assert bought.reason == "The hammer and lipstick were bought together in 3 orders."
 
 
+def test_the_reason_links_unsold_dishes_by_a_food_that_they_share():
+    menu = ["Prawn Bhuna", "Prawn Pakora", "Cola"]
+    assert "share “prawn”" in fitted(menu, [["2"]] * 50).explain(np.arange(2)).reason
+
+
 def test_the_reason_links_a_thing_with_its_part():
     assert "share “seatpost” in their titles" in explained(["Seatpost", "Seatpost Clamp"]).reason
 

@@ -43,6 +43,10 @@ class TestTemplateNamer(NamerContract):
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
         ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie parfumée: Cèdre + Figue"),
         ("Tarta de pera; Tarta al ron", "Tarta al ron + Tarta de pera"),
+        (
+            "Bronze Cut Penne; Extra Virgin Olive Oil; Pesto",
+            "Penne, Extra Virgin Olive Oil & Pesto",
+        ),
         ("Chino Pant; Canvas Shoe", "Canvas Shoes & Chino Pants Set"),
         ("WEAVING SET OWL; WEAVING SET FOX", "Fox & Owl Weaving Set Duo"),
         ("Tarta de queso; Café con leche", "Café con leche + Tarta de queso"),

@@ -119,7 +119,7 @@ class Intents:
         """The products of a type; or those that the noun list knows by this name."""
         types, parsed, noun = self._signals.types, self._signals.titles.parsed, nouns().get(name)
         if len(items := types.named(name)):
-            yield Match(items, 1, f"Its type is named in “{intent}”.")
+            yield Match(items, 1, f"It is of the kind asked for in “{intent}”.")
             if not (noun and noun.edible):
                 return
         kin = {n.text: n for n in nouns().values() if singular(n.family) == name}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from goeswith.data import Indices
 from goeswith.signals import OrderSignals
-from goeswith.text import Title
+from goeswith.text import Title, parse_title
 from goeswith.text.likeness import Likeness
 from goeswith.text.spelling import listing, spelled_number
 from goeswith.text.uses import Use
@@ -82,6 +82,7 @@ def reason(items: Indices, alike: Likeness, use: Use | None, orders: OrderSignal
     link = _link(alike, use)
     if not link and count:
         return f"{_subject(alike)} were bought together in {held}{doubt}."
+    link = link or _shared_food(alike)
     if not link:
         unsold = f", and no order has {each}" * bool(len(orders.orders))
         return f"{_subject(alike)} have no clear link in the catalogue{unsold}."
@@ -118,6 +119,11 @@ def _link(alike: Likeness, use: Use | None) -> str:
         if all(f" {noun} " in f" {title.lower()} " for title in alike.titles):
             return f"{_subject(alike)} share “{noun}” in their titles"
     return ""
+
+
+def _shared_food(alike: Likeness) -> str:
+    shared = (word for word in alike.shared if alike.food and parse_title(word).edible)
+    return next((f"{_subject(alike)} share “{word}” in their titles" for word in shared), "")
 
 
 def _subject(alike: Likeness, named: str = "") -> str:

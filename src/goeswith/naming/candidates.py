@@ -146,13 +146,13 @@ def _lists(alike: Likeness) -> Iterator[str]:
             forms += [_without_repeats([names[0], *usual[1:]])] if all(usual) else []
         forms += [usual]
         if alike.food and all(usual):
-            forms += [_without_repeats(usual), *_shortened(usual)]
+            forms += [_without_repeats(usual), *_shortened(alike)]
         yield from dict.fromkeys(_joined(form) for form in forms if _is_list(form))
     yield from _noun_lists(alike)
     usual = [mention.usual for mention in alike.mentions]
     # A name without a known noun may be a book's or a game's, which can't be cut.
     if _is_list(usual) and alike.brief and all(m.food or m.noun for m in alike.mentions):
-        yield from (_joined(_without_repeats(form)) for form in _shortened(usual))
+        yield from (_joined(_without_repeats(form)) for form in _shortened(alike))
 
 
 def _noun_lists(alike: Likeness) -> Iterator[str]:
@@ -163,15 +163,20 @@ def _noun_lists(alike: Likeness) -> Iterator[str]:
     return iter(dict.fromkeys(_joined(form) for form in (usual, short, types) if _is_list(form)))
 
 
-def _shortened(names: list[str]) -> list[list[str]]:
-    """Dishes by their last two words, in each way that keeps them apart, the fullest first."""
-    ends = [
-        " ".join(name.split()[-2:]) if (JOINERS | {"&"}).isdisjoint(name.split()) else name
-        for name in names
-    ]
+def _shortened(alike: Likeness) -> list[list[str]]:
+    """Dishes by their endings, in each way that keeps them apart, the fullest first."""
+    names, ends = [m.usual for m in alike.mentions], map(_ending, alike.mentions)
     mixtures = product(*map(dict.fromkeys, zip(names, ends, strict=True)))
     apart = (list(form) for form in mixtures if len(set(form)) == len(set(names)))
     return sorted(apart, key=lambda form: -len(" ".join(form)))
+
+
+def _ending(mention: Mention) -> str:
+    """Its last two words, or its noun if that is plain: bronze cut pasta is no "cut pasta"."""
+    words, title = mention.usual.split(), mention.parsed
+    if words[2:] and title.listed and not title.vague and mention.usual.endswith(title.noun):
+        return title.noun
+    return " ".join(words[-2:]) if (JOINERS | {"&"}).isdisjoint(words) else mention.usual
 
 
 def _is_list(form: Sequence[str]) -> bool:

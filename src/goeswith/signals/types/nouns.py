@@ -143,7 +143,7 @@ def _has_its_noun(title: Title) -> bool:
 
 
 def _is_flavour(noun: Title, title: Title, language: Language) -> bool:
-    """Whether a food only says what a dish has in it: "Lamb Chilli Garlic", "Biscotto Limone"."""
+    """Whether a food only says what a dish has in it: "Lamb Chilli Garlic", "Prawn Pakora"."""
     if not (noun.edible and title.brief):
         return False
     if language.head_first:
@@ -152,7 +152,10 @@ def _is_flavour(noun: Title, title: Title, language: Language) -> bool:
     sorts = {
         each.sort for each in map(nouns().get, title.words) if each and each.family == INGREDIENTS
     }
-    return noun.family == INGREDIENTS and not noun.listed and len(sorts) > 1
+    last = next(filter(tells, reversed(title.words)), noun.head)
+    leads = noun.head in title.words and last not in nouns()  # but not "Apples Braeburn"
+    doubtful = not noun.listed or noun.sort in ("meat", "fish")
+    return noun.family == INGREDIENTS and doubtful and (len(sorts) > 1 or leads)
 
 
 def _word_counts(titles: Iterable[Title]) -> Counter[str]:
