@@ -23,10 +23,12 @@ def test_an_error_in_the_work_reaches_the_caller():
         start(partial(int, "teapot"))()
 
 
-def test_the_trial_list_is_the_same_in_a_second_process(tmp_path, monkeypatch):
+@pytest.mark.parametrize("theme", ["", "afternoon tea"])
+def test_the_trial_list_is_the_same_in_a_second_process(tmp_path, monkeypatch, theme):
     def backtest(folder):
         run = job.Job(tmp_path / folder)
-        return run.run(run.read(*write_shop(tmp_path / "shop"))).backtest
+        shop = run.read(*write_shop(tmp_path / "shop"))
+        return run.run(shop, rules={"theme": theme}).backtest
 
     here = backtest("here")
     monkeypatch.setattr(job, "_is_worth_a_process", lambda shop: True)

@@ -11,6 +11,7 @@ import pytest
 
 import goeswith
 from goeswith import InputError, store
+from goeswith.demo import write_shop
 from goeswith.discovery import Rules
 from goeswith.job import Job
 from goeswith.policy import Proposals
@@ -81,6 +82,18 @@ def test_a_bundle_that_sells_much_less_than_it_did_is_fading(tmp_path, change, l
     change(GARDEN_ID, status="approved")
     bundles = discover(tmp_path, corner_shop(**later)).bundles
     assert [entry.id for entry in bundles if entry.trend == "fading"] == [GARDEN_ID]
+
+
+def test_a_bundle_that_is_out_of_season_is_not_fading(tmp_path):
+    def garden():
+        job = Job(tmp_path / "result")
+        bundles = job.run(job.read(*write_shop(tmp_path))).bundles
+        return next(entry for entry in bundles if "GRD-TRW" in entry.items)
+
+    first = garden()
+    assert first.evidence.seasonal
+    edit(Review.open(tmp_path / "result").run, [first.id], {"status": "approved"})
+    assert garden().trend is None
 
 
 def test_a_product_that_has_gone_marks_its_bundles(tmp_path, change):

@@ -1,5 +1,6 @@
 """What has changed since a folder's previous list: what is new, fading or dropped."""
 
+import calendar
 from dataclasses import replace
 
 from goeswith import discovery
@@ -9,8 +10,8 @@ from goeswith.policy import Entry, Policy, Proposals, Trend
 from goeswith.signals import Signals
 
 RECENT_SHARE = 0.2
-# Fewer expected orders than these could halve, or vanish, by chance.
-FEWEST_TO_HALVE, FEWEST_TO_VANISH = 6, 3
+# A smaller fall, in standard errors, may be chance. So may no order where fewer were due.
+CLEAR_FALL, FEWEST_TO_VANISH = 2.5, 3
 
 
 def marked(
@@ -83,6 +84,10 @@ def _fading(signals: Signals, entry: Entry, before: Entry | None, orders_before:
     orders = signals.shop.orders
     rows = signals.orders.holding(_numbered(entry, signals))
     split = 0 if orders.times is None else int(len(orders) * (1 - RECENT_SHARE))
+    if orders.times is not None and entry.evidence.seasonal:
+        month = calendar.month_abbr[orders.times[-1].item().month]
+        if month not in entry.evidence.months:  # it is only out of season
+            return False
     earlier = int(rows.searchsorted(split))
     usual = earlier / max(split, 1)
     if before and _same(entry, before):
@@ -90,4 +95,5 @@ def _fading(signals: Signals, entry: Entry, before: Entry | None, orders_before:
             return not before.idea or before.trend == "fading"
         usual = max(usual, before.evidence.orders / max(orders_before, 1))
     expected, recent = usual * (len(orders) - split), len(rows) - earlier
-    return recent < expected / 2 and expected >= (FEWEST_TO_HALVE if recent else FEWEST_TO_VANISH)
+    clear = expected - recent >= (CLEAR_FALL * expected**0.5 if recent else FEWEST_TO_VANISH)
+    return recent < expected / 2 and clear

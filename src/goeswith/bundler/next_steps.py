@@ -7,6 +7,7 @@ from goeswith.completion import Suggestion
 from goeswith.data import Slot, filling
 from goeswith.policy import Entry, Policy
 from goeswith.ranking import Recommendation
+from goeswith.signals.types.labels import one_of
 from goeswith.web.money import money
 
 OPTIONS_SUGGESTED = 3
@@ -62,7 +63,7 @@ def _step(
     entry: Entry, slot: Slot[str], add: tuple[str, ...], cart: Collection[str], policy: Policy
 ) -> NextStep:
     whole = policy.shown(policy.filled(entry, filling(entry.slots, {*cart, add[0]})))
-    wanted = entry.words_for(replace(slot, items=add, pick=1))
+    wanted = entry.words_for(replace(slot, items=add, label=one_of(slot.label), pick=1))
     if slot.pick > 1 and len(add) > 1:
         wanted = wanted.replace("any", "any other", 1)
     reason = f"Add {wanted} to get “{entry.name}”{_saving(whole, policy, ' and save')}."

@@ -106,7 +106,7 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
     # Without titles, nothing shows that one product is one of the things: a box of eggs is not.
     counted = english and bool(first.product.title) and all(_is_counted(p, first) for p in parts)
     return SlotWords(
-        one=OR.join(map(_singular, parts) if english and slot.items[1:] else parts),
+        one=OR.join(map(one_of, parts) if english and slot.items[1:] else parts),
         many=OR.join(map(plural, parts) if counted else parts),
         open=len(slot.items) > slot.pick,
         units=slot.pick * slot.quantity,
@@ -122,7 +122,7 @@ def _without_aside(label: str, english: bool) -> str:
     """But for what tells it from a like type: "premium pizza", "cola multipacks", "cola (2 l)"."""
     name, _, aside = label.rstrip(")").partition(" (")
     if english and _PACK.search(aside):
-        return f"{_singular(name)} multipacks"
+        return f"{one_of(name)} multipacks"
     if size := _SIZE.search(aside):
         return f"{name} ({size[0]})"
     return f"{aside} {name}" if english and aside in DESCRIBING else name
@@ -142,6 +142,6 @@ def _is_counted(phrase: str, of: Mention) -> bool:
     return known and not (is_flesh or last in UNCOUNTED or not last.isalpha())
 
 
-def _singular(phrase: str) -> str:
+def one_of(phrase: str) -> str:
     start, space, last = phrase.rpartition(" ")
     return phrase if last in PLURAL_ONLY else start + space + singular(last)

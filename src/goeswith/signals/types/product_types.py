@@ -49,6 +49,12 @@ class ProductTypes:
     def restore(self, state: State) -> None:
         self._inferred = TypeTable(**state)
 
+    def __getstate__(self) -> State:
+        """For another process, without the caches that it can fill again."""
+        return {name: v for name, v in vars(self).items() if name != "companions"} | {
+            "_mentions": {}
+        }
+
     def consult(self, adviser: Adviser) -> None:
         """Ask about doubtful titles when the types are inferred, if they have not been yet."""
         self._adviser = adviser
