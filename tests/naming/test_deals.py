@@ -89,3 +89,21 @@ def test_a_deals_reason_agrees_with_its_evidence():
         "serving drinks",
         "40 orders have 2 different mugs.",
     )
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        (["Pack of 20 Fox Napkins", "Set of 12 Owl Napkins", "50 Red Napkins"], "Napkin Packs"),
+        (["Fox Napkin", "Owl Napkin", "Pack of 6 Red Napkins"], "Napkins"),
+        (["Brass Coat Hook", "Coat Hook Owl", "Red Coat Hook"], "Coat Hooks"),
+    ],
+)
+def test_a_pick_says_what_is_counted(titles, name):
+    assert deal_names([Slot((0, 1, 2), pick=2)], signals_of(titles), 1) == [f"Any 2 {name}"]
+
+
+def test_a_long_name_never_passes_one_option_off_as_the_whole_choice():
+    signals = signals_of(["Raspberry Scone", "Toasted Teacake", "Elderflower Lemonade"])
+    slots = [Slot((0, 1), "Raspberry Scone / Toasted Teacake"), Slot((2,))]
+    assert "Teacake" in deal_names(slots, signals, 1)[0]

@@ -41,7 +41,7 @@ class TestTemplateNamer(NamerContract):
         ("MENS OXFORD SHIRT S; MENS LINEN SHIRT XL", "Men's Shirt Duo"),
         ("Hoodie; Beanie; T-Shirt with Logo", "Beanie, Hoodie & T-Shirt Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
-        ("Bougie parfumée Figue; Bougie parfumée Cèdre", "Bougie parfumée: Cèdre + Figue"),
+        ("Bougie parfumée Figue; Bougie parfumée Cèdre", "2 × Bougie parfumée: Cèdre + Figue"),
         ("Tarta de pera; Tarta al ron", "Tarta al ron + Tarta de pera"),
         (
             "Bronze Cut Penne; Extra Virgin Olive Oil; Pesto",

@@ -10,7 +10,7 @@ SHOP = Shorthand([["DOUBLE ESPRESSO", "CROISSANT", "FROZEN YOGURT", "LEATHER BEL
     [
         ("DBL MACCHIATO", "DOUBLE MACCHIATO"),
         ("MANGO FRZN", "MANGO FROZEN"),
-        ("CROIS JB", "CROISSANT"),
+        ("CROIS JB", "CROISSANT JB"),
         ("BLT SANDWICH", "BLT SANDWICH"),
         ("TRPL MOCHA", "TRPL MOCHA"),
         ("DBL Records Tote", "DBL Records Tote"),

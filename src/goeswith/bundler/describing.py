@@ -47,7 +47,7 @@ def names_of(
     slots: Sequence[Slot[int]], intent: str, signals: Signals, namer: Namer, n: int
 ) -> list[str]:
     """From one to n names, best first, for a bundle of any shape."""
-    if shape_of(slots) == "fixed":
+    if is_plain(slots):
         return namer.names(np.array(options_in(slots)), intent, n)
     return deal_names(slots, signals, n)
 

@@ -1,6 +1,7 @@
 """What foods are for where the noun list knows only some of them, as on most menus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from goeswith.signals.types import ProductTypes
 from goeswith.text import Title
@@ -8,7 +9,7 @@ from goeswith.text.uses import Use, roles_of, uses
 
 # A food shop is a restaurant if this share of what it is known to sell is savoury dishes.
 DISHES = 0.4
-_MEAL = "making up a meal"
+_MEAL, _PART_OF_A_MEAL = "making up a meal", "adding to a meal"
 # An unknown food that is bought with one of these is for the same meal.
 _LIGHT_MEALS = {
     "having breakfast": ("breakfast", "croissant", "toast"),
@@ -26,7 +27,11 @@ def occasion(items: Sequence[int], types: ProductTypes) -> Use | None:
         return None
     known = [mention.meaning for mention in mentions if mention.meaning.family]
     if mentions[0].product.food_shop and types.share(_is_dish) >= DISHES:
-        return None if any(title.family in _NO_DISH for title in known) else _use(_MEAL)[0]
+        if any(title.family in _NO_DISH for title in known):
+            return None
+        # Two starters are no meal, and a dish that is not known may be one.
+        meal, whole = _use(_MEAL)[0], any(title.sort in _MAIN_DISHES for title in known)
+        return meal if whole else replace(meal, intent=_PART_OF_A_MEAL)
     for intent, nouns in _LIGHT_MEALS.items():
         use, bit = _use(intent)
         if any(t.head in nouns for t in known) and all(roles_of(t).listed & bit for t in known):

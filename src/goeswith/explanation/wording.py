@@ -107,7 +107,9 @@ def _link(alike: Likeness, use: Use | None) -> str:
     named = alike.speller.heading(alike.range)
     if alike.kind:
         kind = f"{named} {_prose(alike, [alike.kind])[0]}".strip()
-        return f"These are {spelled_number(len(alike))} kinds of {kind}"
+        one_name = len({mention.name for mention in alike.mentions}) == 1 and alike.mentions[0].name
+        sorts = "versions" if one_name and all(alike.titles) else "kinds"
+        return f"These are {spelled_number(len(alike))} {sorts} of {kind}"
     if use:
         return f"{_subject(alike, named)} go together when {use.intent}"
     if named:

@@ -60,7 +60,7 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
 
 
 def _in_its_own_words(alike: Likeness) -> Iterator[str]:
-    """No English frame: "croissant + pain aux raisins", "tarte: fraise + pomme"."""
+    """No English frame: "croissant + pain aux raisins", "2 × tarte: fraise + pomme"."""
     names = [mention.name or mention.type_name for mention in alike.mentions]
     types = [mention.type_name or mention.name for mention in alike.mentions]
     groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
@@ -119,8 +119,10 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     lead = alike.mentions[0].name if _leads(alike, use) else ""
     for things in lists:
         if lead and not things.startswith(lead):
-            # Not "bicycle cycling kit"
-            yield from (f"{lead} {name}" for name in particular if name[:4] not in lead)
+            # The name must say what the main product is, and not twice: "bicycle cycling kit".
+            said = alike.meanings[0].head in lead
+            yield from (f"{lead} {name}" for name in particular if said and name[:4] not in lead)
+            yield f"{lead} bundle"
         yield from (f"{things} {ending}", things)
     yield from (*particular, *broad)
     for designs in _design_lists(alike):
@@ -216,7 +218,7 @@ def _said_once(names: Sequence[str]) -> Iterator[str]:
     rests = [words[len(start) :] for words in split]
     named = names[1:] and not DESCRIBING.issuperset(start)
     if named and FOREIGN_JOINERS.isdisjoint([start[-1], *(r[0] for r in rests)]):
-        yield f"{' '.join(start)}: {' + '.join(map(' '.join, rests))}"
+        yield f"{len(names)} × {' '.join(start)}: {' + '.join(map(' '.join, rests))}"
 
 
 def _ranges(alike: Likeness) -> list[str]:

@@ -29,7 +29,7 @@ def deal_names(slots: Sequence[Slot[int]], signals: Signals, n: int) -> list[str
 def _candidates(slots: list[SlotWords], alike: Likeness, lead: str) -> Iterator[str]:
     if any(word in slot.one.split() for slot in slots for word in lead.split()):
         lead = ""
-    for most in (3, 2, 1):
+    for most in (3, 2):  # one alone would pass for the only choice
         cut = [_with_alternatives(slot, most, alike.english) for slot in slots]
         yield from _english(cut, lead) if alike.english else _without_a_frame(cut)
     if alike.english:

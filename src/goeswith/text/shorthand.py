@@ -19,11 +19,11 @@ class Shorthand:
 
     def title(self, title: str) -> str:
         """In full: "LARGE FRZN PEAS" is frozen, and "CROIS JB BRIE" a croissant."""
-        if not title.isupper() or not (short := _abbreviations(title)):
+        if not title.isupper() or not _abbreviations(title):
             return title
         first, _, rest = title.partition(" ")
         if not parse_title(title).family and (food := self._food(first.lower())):
-            return " ".join([food.upper(), *(word for word in rest.split() if word not in short)])
+            title = f"{food} {rest}"
         return self._described(title).upper()
 
     def label(self, label: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from goeswith.data import Slot
@@ -17,6 +18,7 @@ from goeswith.text.words import DESCRIBING, PLURAL_ONLY, UNCOUNTED, WEIGHTS, plu
 
 OPTIONS_READ = 12  # a slot has its best-sellers first
 _PACK = re.compile(r"\d ?(pk|pack|ct)\b")
+_COUNT = re.compile(rf"\b(pack|set|box) of \d|^\d+ |{_PACK.pattern}")
 _SIZE = re.compile(rf"\b\d[\d.]* ?({'|'.join(sorted(WEIGHTS))})\b")
 
 
@@ -46,9 +48,7 @@ def label_for(items: Sequence[int], types: ProductTypes) -> str:
     if all(f" {label}".endswith(f" {shortest}") for label in own) and OR not in shortest:
         if not titled:
             return _readable(shortest, mentions[own.index(shortest)].type_name)
-        noun, *others = {mention.noun for mention in mentions}
-        fuller = not others and noun.endswith(f"-{shortest.lower()}")  # "t-light holder"
-        return as_heading(noun) if fuller else _as_titled(shortest, mentions)
+        return _in_full(shortest, mentions) or _as_titled(shortest, mentions)
     group = groups.pop() if len(groups) == 1 else ""
     if group and OR not in group:
         return (
@@ -57,6 +57,19 @@ def label_for(items: Sequence[int], types: ProductTypes) -> str:
     parts = [part for label in own for part in label.split(OR) if part]
     said = " ".join(word for mention in mentions for word in mention.parsed.words)
     return either([part for part in parts if singular(part.lower()) in said] or parts)
+
+
+def _in_full(label: str, mentions: Sequence[Mention]) -> str:
+    """With the thing that all the titles put before it: "t-light holder", "shower curtain"."""
+    noun, *others = {mention.noun for mention in mentions}
+    if not others and noun.endswith(f"-{label.lower()}"):
+        return as_heading(noun)
+    if " " in label or any(m.product.stated or not m.product.english or m.food for m in mentions):
+        return ""
+    each = (pairwise(mention.parsed.words) for mention in mentions)
+    before = [{a for a, b in pairs if singular(b) == label.lower()} for pairs in each]
+    things = sorted(word for word in set.intersection(*before) - DESCRIBING if is_english(word))
+    return f"{as_heading(things[0])} {label}" if things else ""
 
 
 def _as_titled(label: str, mentions: Sequence[Mention]) -> str:
@@ -102,6 +115,8 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         ):
             label = label_for(slot.items, types)
         said = _without_aside(label.lower(), english)
+        if english and OR not in said and _come_in_packs(slot.items[:OPTIONS_READ], types):
+            said = f"{one_of(said)} pack"
     parts = [*filter(str.strip, said.split(OR))] or ["product"]
     # Without titles, nothing shows that one product is one of the things: a box of eggs is not.
     counted = english and bool(first.product.title) and all(_is_counted(p, first) for p in parts)
@@ -116,6 +131,13 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         examples=len(parts) == LABEL_PARTS
         and any(_lacks(types.mention(i), parts) for i in slot.items),
     )
+
+
+def _come_in_packs(items: Sequence[int], types: ProductTypes) -> bool:
+    """Whether most hold several, so that "any 3 napkins" would be untrue."""
+    mentions = list(map(types.mention, items))
+    packs = (m.parsed.many and _COUNT.search(m.product.title.lower()) for m in mentions)
+    return 3 * sum(map(bool, packs)) > 2 * len(mentions)
 
 
 def _without_aside(label: str, english: bool) -> str:
@@ -138,7 +160,8 @@ def _is_counted(phrase: str, of: Mention) -> bool:
     """An unknown word has a plural only if it is in one already, or is a dish."""
     title, last = parse_title(phrase), phrase.split()[-1]
     is_flesh = title.sort in ("meat", "fish") and not title.listed
-    known = singular(last) != last or is_english(phrase) or (of.food and not of.product.stated)
+    known = singular(last) != last or is_english(phrase) or last == "pack"
+    known |= of.food and not of.product.stated
     return known and not (is_flesh or last in UNCOUNTED or not last.isalpha())
 
 
