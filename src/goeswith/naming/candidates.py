@@ -60,7 +60,7 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
 
 
 def _in_its_own_words(alike: Likeness) -> Iterator[str]:
-    """No English frame: "croissant + pain aux raisins", "2 × tarte: fraise + pomme"."""
+    """No English frame: "croissant + pain aux raisins", or two of "tarte: fraise + pomme"."""
     names = [mention.name or mention.type_name for mention in alike.mentions]
     types = [mention.type_name or mention.name for mention in alike.mentions]
     groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
