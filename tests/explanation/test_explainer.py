@@ -92,7 +92,7 @@ def test_unknown_dishes_make_a_meal_only_on_a_menu_of_dishes():
     def intent(staple):
         return fitted(["Bobotie", "Chakalaka", staple], [["2"]] * 50).intent(np.arange(2))
 
-    assert intent("Lamb Curry") == "adding to a meal"
+    assert intent("Lamb Curry") == "choosing dishes for a meal"
     with_a_main = fitted(["Chakalaka", "Lamb Curry"], [["1"]] * 50)
     assert with_a_main.intent(np.arange(2)) == "making up a meal"
     assert intent("Carrot Cake") == "enjoying bobotie with chakalaka"

@@ -42,6 +42,7 @@ class TestTemplateNamer(NamerContract):
         ("Hoodie; Beanie; T-Shirt with Logo", "Beanie, Hoodie & T-Shirt Set"),
         ("Cola; Sandwich", "Cola & Sandwich Combo"),
         ("Bougie parfumée Figue; Bougie parfumée Cèdre", "2 × Bougie parfumée: Cèdre + Figue"),
+        ("Bougie parfumée 90g; Bougie parfumée 200g", "2 × Bougie parfumée: 200g + 90g"),
         ("Tarta de pera; Tarta al ron", "Tarta al ron + Tarta de pera"),
         (
             "Bronze Cut Penne; Extra Virgin Olive Oil; Pesto",

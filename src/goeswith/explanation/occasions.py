@@ -9,7 +9,7 @@ from goeswith.text.uses import Use, roles_of, uses
 
 # A food shop is a restaurant if this share of what it is known to sell is savoury dishes.
 DISHES = 0.4
-_MEAL, _PART_OF_A_MEAL = "making up a meal", "adding to a meal"
+_MEAL, _PART_OF_A_MEAL = "making up a meal", "choosing dishes for a meal"
 # An unknown food that is bought with one of these is for the same meal.
 _LIGHT_MEALS = {
     "having breakfast": ("breakfast", "croissant", "toast"),

@@ -22,7 +22,7 @@ def plain_intent(alike: Likeness) -> str:
     if len(alike) < 2:
         return f"getting {first or 'one product'}"
     if not alike.english:
-        return wordless_intent(alike.meanings, alike.one_sort, alike.food)
+        return wordless_intent(alike.meanings, alike.one_sort and not alike.one_product, alike.food)
     if alike.kind:
         return variety(_prose(alike, [alike.kinds])[0], alike.food, alike.kinds.endswith("s"))
     if alike.range:
@@ -107,8 +107,7 @@ def _link(alike: Likeness, use: Use | None) -> str:
     named = alike.speller.heading(alike.range)
     if alike.kind:
         kind = f"{named} {_prose(alike, [alike.kind])[0]}".strip()
-        one_name = len({mention.name for mention in alike.mentions}) == 1 and alike.mentions[0].name
-        sorts = "versions" if one_name and all(alike.titles) else "kinds"
+        sorts = "versions" if alike.one_product else "kinds"
         return f"These are {spelled_number(len(alike))} {sorts} of {kind}"
     if use:
         return f"{_subject(alike, named)} go together when {use.intent}"

@@ -66,6 +66,8 @@ def _in_its_own_words(alike: Likeness) -> Iterator[str]:
     groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
     starts = [" ".join(name.split()[:2]) for name in names]
     forms = [list(dict.fromkeys(form)) for form in (names, types, groups, starts) if all(form)]
+    # Sizes of one product: only the whole titles tell them apart.
+    forms[:0] = [[title.lower() for title in alike.titles]] * alike.one_product
     for form in forms:
         yield from _said_once(form)
         yield " + ".join(form) if form[1:] or len(alike) < 2 else f"{len(alike)} × {form[0]}"
@@ -116,13 +118,15 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     yield from (f"{alike.range} collection",) if " " in alike.range and alike.brief else ()
     # Nouns read from many long titles are seldom all right.
     yield from (f"{alike.subject} bundle",) if alike.subject and len(alike.things) > 2 else ()
-    lead = alike.mentions[0].name if _leads(alike, use) else ""
+    main = alike.mentions[0]
+    named = main.name if _leads(alike, use) else ""
+    lead = named if main.meaning.head in named else named and f"{named} {main.meaning.head}"
     for things in lists:
         if lead and not things.startswith(lead):
-            # The name must say what the main product is, and not twice: "bicycle cycling kit".
-            said = alike.meanings[0].head in lead
-            yield from (f"{lead} {name}" for name in particular if said and name[:4] not in lead)
-            yield f"{lead} bundle"
+            # Not "bicycle cycling kit"
+            yield from (f"{lead} {name}" for name in particular if name[:4] not in lead)
+            # A list of nouns would leave out a model whose title is only its name.
+            yield from (f"{lead} bundle",) if not main.parsed.family else ()
         yield from (f"{things} {ending}", things)
     yield from (*particular, *broad)
     for designs in _design_lists(alike):

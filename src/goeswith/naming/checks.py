@@ -98,13 +98,15 @@ class Checker:
         uncounted = name.removeprefix(f"{len(self._each)} × ").removesuffix(
             f" + {len(self._each) - 1}"
         )
+        if self._alike.one_product:
+            uncounted = uncounted.partition(": ")[0]
         loose_end = name.endswith(tuple("&+,:-")) or not _JOINERS.isdisjoint(words[-1:])
         found = {
             f"longer than {LONGEST_NAME} characters": len(name) > LONGEST_NAME,
             "not plain words": not _PLAIN.fullmatch(name) or name != " ".join(name.split()),
             "badly cased": name.islower() or (name.isupper() and len(name) > 4),
             "holds a stock code or pack size": any(map(str.isdigit, uncounted))
-            or not _AMOUNTS.isdisjoint(words),
+            or not _AMOUNTS.isdisjoint(singulars(uncounted)),
             "repeats a word": self._repeats(words),
             "ends mid-phrase": loose_end,
         }

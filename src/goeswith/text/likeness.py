@@ -67,6 +67,11 @@ class Likeness:
         return head if others and misread and count > len(others) else ""
 
     @property
+    def one_product(self) -> bool:
+        """Whether their titles differ only in sizes, amounts or codes."""
+        return len(self) > 1 and all(self.titles) and bool(_only(m.name for m in self.mentions))
+
+    @property
     def section(self) -> str:
         """The shop's heading for them all, if it is no noun: "pain relief"."""
         return _only(m.product.type.lower() * m.heading for m in self.mentions)
