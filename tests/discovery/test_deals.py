@@ -201,3 +201,14 @@ def test_a_recipe_that_cannot_be_filled_is_reported(model):
     assert model.listing.proposals.note.startswith("The recipe “Curry + Rice + Naan” can't be")
     model.discover(1, {"recipes": ["Curry + Rice + Naan"]})
     assert model.listing.proposals.note == ""
+
+
+def test_a_busy_shops_rare_sets_are_found_whole(monkeypatch):
+    monkeypatch.setattr("goeswith.discovery.coverage.MOST_ORDERS", 300)
+    sets = [[str(40 + 4 * n + at) for at in range(4)] for n in range(10)]
+    planted = [items for items in sets for _ in range(30)]
+    short = [items[:3] for items in sets for _ in range(6)]
+    baskets = shuffled(noise(6000, 40) + planted + short)
+    shop = make_shop(untitled(80), baskets, [f"c{n}" for n in range(len(baskets))])
+    found = Bundler().fit(shop).discover()
+    assert {frozenset(bundle.items) for bundle in found} == set(map(frozenset, sets))

@@ -25,6 +25,7 @@ class Coverage:
     def __init__(self, counted: Cooccurrence) -> None:
         rows = np.flatnonzero(counted.sizes > 1)
         step = np.count_nonzero(counted.recency[rows] > OLDEST_WEIGHT) // MOST_ORDERS + 1
+        self._thinned = step > 1
         rows = rows[::step][-MOST_ORDERS:]
         rows = rows[np.argsort(counted.strata[rows], kind="stable")]
         baskets = counted.baskets[rows]
@@ -37,9 +38,16 @@ class Coverage:
         """The real orders that fill the slots, and the shuffled ones."""
         return [each.holding(slots) for each in self._indexes]
 
-    def gain(self, orders: Sequence[Indices]) -> float:
+    def gain(self, orders: Sequence[Indices], in_all: float | None = None) -> float:
+        """`in_all` is its gain with nothing covered, if that was counted in all the orders.
+
+        Thinned orders hold a rare set too seldom to measure it, so they only say what to take off.
+        """
         real, by_chance = orders
-        return float(self._uncovered[0, real].sum() - self._uncovered[1, by_chance].sum())
+        gain = self._uncovered[0, real].sum() - self._uncovered[1, by_chance].sum()
+        if self._thinned and in_all is not None:
+            gain += in_all - (self.weights[real].sum() - self.weights[by_chance].sum())
+        return float(gain)
 
     def cover(self, orders: Sequence[Indices]) -> None:
         for uncovered, rows in zip(self._uncovered, orders, strict=True):

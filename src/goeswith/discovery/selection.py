@@ -48,10 +48,12 @@ def select(
     def estimates(candidate: Candidate) -> Iterator[float]:
         """Its worth, ever more exactly and slowly; 0 if it is ruled out."""
         yield candidate.promise * appeal(candidate)
-        yield _reach(coverage.gain(covering(candidate.slots)), candidate) * appeal(candidate)
+        in_all = candidate.promise if shape_of(candidate.slots) == "fixed" else None
+        gain = coverage.gain(covering(candidate.slots), in_all)
+        yield _reach(gain, candidate) * appeal(candidate)
         one = appraise(candidate) if shortlist.admits(candidate.slots) else None
         if one and shortlist.admits(one.slots):
-            gain = coverage.gain(covering(one.slots))
+            gain = coverage.gain(covering(one.slots), in_all)
             adds = not one.staple or gain >= STAPLE_ADDS * candidate.promise
             yield _reach(gain, candidate) * one.scale * adds
         else:

@@ -100,8 +100,12 @@ class Cooccurrence(OrderIndex):
 
         They come product by product. Time and memory follow `pair_work`, so ask in parts.
         """
-        baskets = self.baskets if others is None else self.baskets[:, others]
-        return shared_orders(self.by_item[items], baskets, self.weights, fewest)
+        held = self.by_item[items]
+        orders, places = np.unique(held.indices, return_inverse=True)
+        cells = held.data, places.astype(held.indices.dtype), held.indptr
+        held, baskets = sparse.csr_array(cells, (len(items), len(orders))), self.baskets[orders]
+        baskets = baskets if others is None else baskets[:, others]
+        return shared_orders(held, baskets, self.weights[orders], fewest)
 
     @cached_property
     def pair_work(self) -> Floats:
