@@ -95,6 +95,32 @@ def test_lines_typed_under_one_code_give_it_no_customers_name(shop_of, code, tit
     assert shop_of(f"order,product id,title\n{jugs}{typed}").catalogue.titles == titles
 
 
+@pytest.mark.parametrize("header", ["Customer Name", "Billing Name"])
+@pytest.mark.parametrize("code", ["900", ""])
+def test_a_title_with_its_buyers_name_is_never_kept(shop_of, header, code):
+    lines = ["1,Ada Quill,800,Jug", f"1,,{code},Torta - ADA QUILL", "2,Rose,801,Rose Cup"]
+    lines.append(f"3,Ada Quill,{code},Torta - ADA QUILL")
+    shop = shop_of("\n".join([f"order,{header},sku,title", *lines]))
+    assert "QUILL" not in repr((shop.reading, list(shop.catalogue.ids), shop.catalogue.titles))
+    assert shop.catalogue.titles[:2] == ["Jug", "Rose Cup"]
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "marked", "sold"),
+    [
+        ("Paid", "Yes", "No", 3),
+        ("Bezahlt", "ja", "nein", 3),
+        ("Void Reason", "", "Wrong key", 3),
+        ("Cancel Reason", "None", "customer", 3),
+        ("Paid", "No", "Yes", 4),
+        ("Paid", "4.50", "0", 4),
+    ],
+)
+def test_a_paid_flag_or_a_reason_marks_what_was_no_sale(shop_of, header, usual, marked, sold):
+    lines = [f"{order},Jug,{usual}" for order in range(3)] + [f"3,Jug,{marked}"]
+    assert len(shop_of("\n".join([f"order,item,{header}", *lines])).orders) == sold
+
+
 def test_a_typed_line_stands_out_among_a_few_dozen_coded_ones(shop_of):
     coded = "".join(f"{order},S{order % 3},Ware {order % 3}\n" for order in range(30))
     shop = shop_of(f"order,sku,title\n{coded}29,,Torta Ada\n")

@@ -14,16 +14,14 @@ from goeswith.ingest.grouping import Groups
 from goeswith.ingest.ledger import Ledger, Reason
 from goeswith.ingest.lines import Lines
 from goeswith.ingest.options import Options
+from goeswith.ingest.personal import PERSONAL, impersonal, one_offs
 from goeswith.ingest.products import Products
-from goeswith.ingest.traits import classified, shared_title
+from goeswith.ingest.traits import classified
 from goeswith.ingest.words import folded, mentions, says
 from goeswith.ingest.words.headers import TRAIT_PARTS
 
 _ERRATIC_ROWS = 8
 _FEW_ORDERS, _FEW_CODED_ORDERS, _MANY_ONE_OFFS = 100, 20, 0.25
-_FEWEST_TITLES, _MANY_TITLES = 3, 20
-_ADDRESS = r"\S@\S+\.\w"
-_PERSONAL = mentions(CELL, "personal") | CELL.str.contains(_ADDRESS)
 _EVENTS = ("purchase", "reversal", "product_line", "browsing")
 
 
@@ -39,7 +37,7 @@ def describe_items(rows: Rows, lines: Lines, products: Products, ledger: Ledger)
     once = np.bincount(lines.title.codes, minlength=len(lines.title.values)) == 1
     typed = Column(lines.title.values.set(pl.Series(~once), None), lines.title.codes)
     described = {
-        "title": lines.title.without(typed.where(_PERSONAL)),
+        "title": lines.title.without(typed.where(PERSONAL) | lines.personal),
         **{part: rows[part] for part in TRAIT_PARTS},
     }
     if rows["type"].empty and not rows["event"].says(*_EVENTS).any():
@@ -53,7 +51,7 @@ def describe_items(rows: Rows, lines: Lines, products: Products, ledger: Ledger)
             },
         }
     ).pipe(classified)
-    items = items.with_columns(title=_impersonal(items["title"], lines))
+    items = items.with_columns(title=impersonal(items["title"], lines))
     spelled = _usual_spellings(items, item)
     if (spelled != np.arange(size)).any():
         lines.item = Column(lines.item.values, spelled[item])
@@ -109,7 +107,7 @@ def drop_non_products(
     ledger.drop(item.rows_of(add_ons), Reason.ADD_ON)
 
     filed = listed["id"].is_not_null().to_numpy()
-    private, personal = _one_offs(items, lines, groups, ~coded & ~filed & ~kept)
+    private, personal = one_offs(items, lines, groups, ~coded & ~filed & ~kept)
     # In a small export, or a shop of unique pieces, a single sale is nothing unusual.
     mostly_coded = np.count_nonzero(~lines.coded) < _MANY_ONE_OFFS * len(item)
     few = _FEW_CODED_ORDERS if mostly_coded else _FEW_ORDERS
@@ -123,43 +121,6 @@ def drop_non_products(
         )
     given = anywhere(ledger.dropped_as(Reason.FREE)) & ~(listed["price"].to_numpy() > 0)
     return items["product"].filter((fees | add_ons | given) & filed).to_list(), private
-
-
-def _one_offs(items: pl.DataFrame, lines: Lines, groups: Groups, typed: Mask) -> tuple[Mask, Mask]:
-    """The items typed in for one order, and those that plainly speak of a customer."""
-    rows = np.flatnonzero(lines.item.rows_of(typed))
-    order = np.zeros(len(items), groups.order.dtype)
-    item = lines.item.codes[rows]
-    order[item] = groups.order[rows]
-    again = np.bincount(item[order[item] != groups.order[rows]], minlength=len(items)) > 0
-    names = items["id"].set(pl.Series(~typed), None).to_frame("cell")
-    personal = names.select(_PERSONAL.fill_null(False)).to_series().to_numpy()
-    return typed & (~again | personal), personal & (
-        ~again | names["cell"].str.contains(_ADDRESS).fill_null(False).to_numpy()
-    )
-
-
-def _impersonal(usual: pl.Series, lines: Lines) -> pl.Series:
-    """A code whose lines are each titled anew, as for a customer, keeps only their shared words."""
-    item, title = lines.item.codes, lines.title
-    chosen = usual.replace_strict(title.values, range(len(title.values)), default=0).to_numpy()
-    titled = title.filled & (lines.price != 0)
-    agreeing = np.bincount(item[titled & (title.codes == chosen[item])], minlength=len(usual))
-    total = np.bincount(item[titled], minlength=len(usual))
-    rows = titled & lines.item.rows_of((2 * agreeing < total) & (total >= _FEWEST_TITLES))
-    if not rows.any():
-        return usual
-    several = pl.col("title").n_unique()
-    typed = (
-        pl.DataFrame({"item": item[rows], "title": title.take(rows).texts()})
-        .group_by("item")
-        .agg(pl.col("title").unique(), anew=(2 * several > pl.len()) | (several >= _MANY_TITLES))
-        .filter("anew", pl.col("title").list.len() >= _FEWEST_TITLES)
-    )
-    shared = pl.Series(
-        [shared_title(titles) for titles in typed["title"].to_list()], dtype=pl.String
-    )
-    return usual.clone().scatter(typed["item"], shared)
 
 
 def _usual_spellings(items: pl.DataFrame, item: Indices) -> Indices:

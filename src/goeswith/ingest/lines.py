@@ -34,6 +34,7 @@ class Lines:
     item: Column
     title: Column
     coded: Mask  # the item is a code, not a title that stands in for one
+    personal: Mask  # its title names its buyer; known once the lines are grouped
     quantity: Floats  # negative for a return
     price: Floats  # of one unit
     revenue: Floats
@@ -69,6 +70,7 @@ def parse_lines(
         item=item,
         title=title,
         coded=coded,
+        personal=np.zeros(len(rows), bool),
         quantity=quantity,
         price=price,
         revenue=revenue,

@@ -19,6 +19,7 @@ from goeswith.ingest.lines import Lines, parse_lines
 from goeswith.ingest.numbers import currencies
 from goeswith.ingest.offers import own_lines
 from goeswith.ingest.options import Options
+from goeswith.ingest.personal import naming_the_buyer
 from goeswith.ingest.plan import Plan
 from goeswith.ingest.products import Products
 from goeswith.ingest.returns import apply_returns
@@ -61,6 +62,7 @@ def read_sales(
     for parsed in ("quantity", "price", "total", *ITEM_PARTS):
         rows.columns.pop(parsed, None)
     groups = group_lines(rows, lines, plans, ledger)
+    lines.personal = naming_the_buyer(rows, lines, groups)
     drop_unsold(rows, lines, groups, plans, ledger)
     items = describe_items(rows, lines, products, ledger)
     # Nobody types into a list of baskets or a matrix.

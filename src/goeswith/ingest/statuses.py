@@ -25,6 +25,7 @@ def drop_unsold(
     sale = ledger.live & (lines.quantity >= 0)
     dated = rows["cancelled_at"].where(CELL.str.contains("[1-9]") | says(CELL, "yes"))
     void = rows["void"].where(says(CELL, "yes") | CELL.str.contains(r"^\d+[-/.]\d+[-/.]"))
+    void |= _if_exceptional(rows["void_reason"].where(~says(CELL, "no", "placeholder")))
     cancelled = _ended(rows, groups, sale, _wholly("cancelled")) | void
     cancelled |= groups.any((dated | (void & ~lines.item.filled)) & sale)
     remark = CELL.str.extract(r"[(\[（]([^()\[\]]+)[)\]）]$")  # "Leek Pie (Voided)"
@@ -33,6 +34,8 @@ def drop_unsold(
     if any(plan.layout.pending_is_unpaid for plan in plans):
         unpaid |= folded(CELL) == "pending"
     waiting = _ended(rows, groups, sale, unpaid & ~mentions(CELL, "on_delivery"))
+    if rows["paid"].each(says(CELL, "yes", "no")).all():  # and not the sum that was paid
+        waiting |= _if_exceptional(groups.any(rows["paid"].says("no") & sale))
     # A refund that lists neither items nor a sum is of the whole order.
     wholly = rows["event"].says("reversal") & ~lines.item.filled
     wholly = (wholly & np.isnan(lines.price)) | lines.order_refunded
@@ -60,6 +63,11 @@ def _drop_other_events(rows: Rows, ledger: Ledger) -> None:
     elif event.says("product_line").any():
         fee = event.says("fee_endings", "fee_likely", "fee_heads")
         ledger.drop(fee & ~event.says("reversal"), Reason.FEE)
+
+
+def _if_exceptional(marked: Mask) -> Mask:
+    """On most rows, a reason is a default, and "not paid" is paid at the door or on account."""
+    return marked & (2 * np.count_nonzero(marked) < len(marked))
 
 
 def _wholly(*endings: str) -> pl.Expr:

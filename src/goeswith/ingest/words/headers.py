@@ -136,6 +136,11 @@ ORDERS = {
         "(?:is|order)?(?:cancell?ed|void(?:ed)?|returned|refunded)|storniert|storno|retourniert|"
         "erstattet|annulee?|remboursee?|retournee?|isreplacement(?:order)?",
     ),
+    "void_reason": (
+        "(?:void|cancel(?:led|lation)?)reason|reasonfor(?:void|cancellation)|stornogrund|"
+        "motifdannulation",
+    ),
+    "paid": ("(?:is|order)?paid|bezahlt|payee?",),
     "time": _TIME,
     "clock": (_about(_ANY_ORDER, "time|timeofday|uhrzeit|zeit|heure"),),
     "cancelled_quantity": (
@@ -187,6 +192,7 @@ ORDERS = {
     "store": (_id(_STORE) + f"|(?:{_STORE})(?:name)?",),
     "till": (_id(_TILL) + f"|(?:{_TILL})(?:name)?",),
     "shipped": (_about(_LINE, "requiresshipping|needsshipping"),),
+    "addressee": ("(?:billing|billto|shipping|shipto|ship|recipient|full)name",),
 }
 
 PLURAL = (
