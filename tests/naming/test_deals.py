@@ -73,8 +73,8 @@ def test_a_deal_is_for_what_most_of_its_options_are_for():
 
 
 def test_a_label_names_only_what_is_in_the_slot():
-    types = signals_of(["Leek Soup", "Pea Soup", "Beef Stew", "Crab Chowder"]).types
-    assert label_for([0, 2], types) == "Soup / Stew"
+    types = signals_of(["Fox Mug", "Owl Mug", "Tin Beaker", "Oak Tumbler"]).types
+    assert label_for([0, 2], types) == "Mug / Beaker"
 
 
 def test_a_deals_reason_agrees_with_its_evidence():
@@ -107,3 +107,31 @@ def test_a_long_name_never_passes_one_option_off_as_the_whole_choice():
     signals = signals_of(["Raspberry Scone", "Toasted Teacake", "Elderflower Lemonade"])
     slots = [Slot((0, 1), "Raspberry Scone / Toasted Teacake"), Slot((2,))]
     assert "Teacake" in deal_names(slots, signals, 1)[0]
+
+
+@pytest.mark.parametrize(
+    ("titles", "slots", "name"),
+    [
+        ("Hot Wings; BBQ Wings; Cola; Fries; Tea; Pizza", [(0, 1), (2,)], "Wings & Cola Deal"),
+        ("Clay Litter; Pine Litter; Litter Scoop", [(0, 1), (2,)], "Litter & Scoop Deal"),
+        (
+            "Summit-200 Black, 38; Red Helmet; Tan Helmet",
+            [(0,), (1, 2)],
+            "Summit-200 Black & Helmet Deal",
+        ),
+    ],
+)
+def test_a_slot_is_called_what_its_titles_call_it_and_once(titles, slots, name):
+    assert deal_names(list(map(Slot, slots)), signals_of(titles.split("; ")), 1) == [name]
+
+
+def test_a_series_is_a_range_to_choose_from():
+    signals = signals_of([f"Mira Quill and the {thing}" for thing in ("Storm", "Comet", "Eclipse")])
+    intent = explain_deal([Slot((0, 1, 2), pick=2)], Evidence(), signals).intent
+    assert intent == "choosing from the Mira Quill range"
+
+
+def test_a_menus_dishes_are_not_for_cooking():
+    signals = signals_of(["Rye Bread", "Spelt Bread", "Cheddar", "Cola", "Leek Soup"])
+    explained = explain_deal([Slot((0, 1)), Slot((2,))], Evidence(), signals)
+    assert explained.intent == "enjoying bread with cheddar"

@@ -220,3 +220,78 @@ def test_restored_types_need_no_orders(tmp_path):
     other = signals_of(signals.shop.catalogue.titles, corrections=Corrections({"9": "Extra"}))
     other.types.restore(read_state(tmp_path))
     assert labels(other.types) == [*labels(signals.types)[:9], "Extra"]
+
+
+def test_the_shades_of_a_product_are_read_as_one_title():
+    lines = {"Night Bloom": ["Cherry", "Light", "Jet"], "Silk Veil Foundation": "ABCD"}
+    titles = [f"{line} - {shade}" for line, shades in lines.items() for shade in shades]
+    found = labels(signals_of(titles, [["0"]]).types)
+    assert found == [*["Night Bloom"] * 3, *["Foundation"] * 4]
+
+
+def test_a_brand_before_a_dash_is_no_product():
+    assert labels_of(["Oslo - Mug", "Oslo - Rug", "Oslo - Vase"]) == ["Mug", "Rug", "Vase"]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [["Dog Lead", "Cat Litter", "Puppy Shampoo"], ["Rose Soap", "Day Cream", "Oat Shampoo"]],
+)
+def test_where_foods_are_flavours_they_are_no_types(others):
+    types = signals_of(["Barkers Tuna", "Velvet Cheesecake", *others]).types
+    assert labels(types)[:2] == ["Barkers Tuna", "Velvet Cheesecake"]
+    assert not any(types.mention(item).food for item in (0, 1))
+
+
+def test_one_brand_at_one_weight_and_price_is_one_type():
+    titles = ["Zorba Fudged 60g", "Zorba Nutty 60g", "Zorba Bulk 900g", "Kaleo Fudged 60g"]
+    found = labels_of(titles, prices=np.array([2.5, 2.5, 30, 2.5]))
+    assert [label == "Zorba" for label in found] == [True, True, False, False]
+
+
+def test_products_with_the_same_options_share_their_known_type():
+    lines, options = ["House Espresso", "Kenya Kiambu"], ["250g / Whole", "1kg / Filter"]
+    assert set(labels_of([f"{a} - {b}" for a in lines for b in options])) == {"Espresso"}
+
+
+def test_a_menus_section_is_a_type_though_its_dishes_differ():
+    sides = ["Fries", "Coleslaw", "Garlic Bread"]
+    others = ["Leek Soup", "Pea Soup", "Cola", "Tea", "Coffee", "Brownie"]
+    assert labels_of([*sides, *others], categories=["Sides"] * 3 + [""] * 6)[:3] == ["Sides"] * 3
+
+
+def test_a_dish_goes_by_how_it_is_made():
+    titles = ["Red Curry Beef", "Green Curry Chicken", "Lemon Chicken", "Buttermilk Chicken"]
+    found = labels_of([*titles, "Cola", "Leek Soup"])
+    assert found[:2] == ["Curry", "Curry"]
+    assert found[2:4] == titles[2:]
+
+
+def test_dishes_that_a_table_orders_several_of_play_one_role():
+    titles = [
+        "Ham Pizza",
+        "Tuna Pizza",
+        "Vesuvio",
+        "Godfather",
+        "Cola",
+        "Wine",
+        "Salad",
+        "Tiramisu",
+    ]
+    titles += ["Coffee", "Brownie"]
+    rng = np.random.default_rng(0)
+
+    def order():
+        if rng.random() < 0.5:
+            return [*rng.choice(4, rng.integers(1, 4), replace=False), *[4] * (rng.random() < 0.7)]
+        return [[5, 6], [5, 7], [8, 9], [8, 7]][rng.integers(4)]
+
+    baskets = [[*map(str, order())] for _ in range(3000)]
+    found = labels(signals_of(titles, baskets, prices=np.array([9.0] * 4 + [3] * 6)).types)
+    assert [label == "Pizza" for label in found] == [True] * 4 + [False] * 6
+
+
+def test_goods_that_only_avoid_the_same_others_share_no_type():
+    titles = ["Fox Mug", "Owl Mug", "Zephyr", "Oak Tray", "Wool Rug", "Tan Belt", "Silk Scarf"]
+    baskets = [["0"], ["1"], ["2"], ["3", "4"], ["5", "6"], ["0", "1"], ["2", "0"]] * 100
+    assert signals_of(titles, baskets).types.label(2) == "Zephyr"

@@ -86,9 +86,10 @@ class Support:
         return beyond_chance(seen, repeats, self._chance, self._possible, level, least)
 
     def backs_all(self, level: float) -> bool:
-        attached, strong = self.attached(level), self.lifts >= MIN_LIFT
         if len(self.orders) >= STAPLE_REACH * np.count_nonzero(self._sizes > 1):
-            return bool(attached.any() and self.lifts.min() >= 1)
+            # Few bundles can be so common, so this is not the best of many.
+            return bool(self.attached(max(level, RETEST_LEVEL)).any() and self.lifts.min() >= 1)
+        attached, strong = self.attached(level), self.lifts >= MIN_LIFT
         # A staple must not ride along with slots that belong together without it.
         return bool(attached.all() and (len(strong) < 3 or strong.all() or not strong.any()))
 

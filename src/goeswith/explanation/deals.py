@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from goeswith.data import Evidence, Slot
 from goeswith.explanation.occasions import occasion
 from goeswith.explanation.protocol import Explanation
-from goeswith.explanation.wording import against_chance, from_section, variety, wordless_intent
+from goeswith.explanation.wording import (
+    against_chance,
+    from_range,
+    from_section,
+    variety,
+    wordless_intent,
+)
 from goeswith.signals import Signals
 from goeswith.signals.types import ProductTypes
-from goeswith.signals.types.labels import OPTIONS_READ, SlotWords, words_for
+from goeswith.signals.types.labels import OPTIONS_READ, SlotWords, label_for, words_for
 from goeswith.signals.types.table import OR
 from goeswith.text.spelling import Speller, listing
 from goeswith.text.uses import shared_use, usual_roles
@@ -42,6 +50,11 @@ def _intent(slots: Sequence[Slot[int]], words: list[SlotWords], types: ProductTy
         return wordless_intent(meanings, one_sort, food)
     if len(slots) == 1 and words[0].heading:
         return from_section(words[0].many.removesuffix(" products"))
+    if len(slots) == 1 and not food and not any(types.mention(i).noun for i in options):
+        alike = types.compare(np.array(options))
+        named = alike.range or (slots[0].label or label_for(options, types)).lower()
+        if named and OR not in named and all(alike.titles):
+            return from_range(alike.speller.heading(named))
     if len(slots) == 1:
         return variety(words[0].many, food, words[0].many.endswith("s"))
     first, *others = (each.one for each in words)
@@ -52,7 +65,10 @@ def _in_prose(
     words: SlotWords, slot: Slot[int], speller: Speller, types: ProductTypes
 ) -> SlotWords:
     """Cased, with `one` as it is said of a single pick: "rice", "jumbo bags", "the Oslo Lamp"."""
-    english, proper = types.language.english, not (slot.items[1:] or words.food)
+    mentions = list(map(types.mention, slot.items[:OPTIONS_READ]))
+    # A brand or a work has no noun, and takes neither an article nor a plural.
+    nameless = all(m.product.title and not m.noun for m in mentions) and not words.counted
+    english, proper = types.language.english, not words.food and (nameless or not slot.items[1:])
     spell = speller.heading if proper or words.heading or not english else speller.prose
     one, many = (
         listing([*spell(label).split(OR), *["the like"] * words.examples], "or")
@@ -61,7 +77,7 @@ def _in_prose(
     if words.heading:
         return words._replace(one=f"{many} products", many=f"{many} products", counted=True)
     if proper and english:
-        return words._replace(one=f"the {one}", many=many)
+        return words._replace(one=f"the {one}" if mentions[0].noun else one, many=many)
     is_dish = words.food and words.counted and not slot.label.endswith("s")
     return words._replace(one=many if words.open and not is_dish else one, many=many)
 

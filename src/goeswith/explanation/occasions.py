@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from goeswith.signals.types import ProductTypes
 from goeswith.text import Title
+from goeswith.text.trade import DRINKS
 from goeswith.text.uses import Use, roles_of, uses
 
 # A food shop is a restaurant if this share of what it is known to sell is savoury dishes.
@@ -16,7 +17,7 @@ _LIGHT_MEALS = {
     "having lunch": ("sandwich", "soup"),
 }
 _MAIN_DISHES = ("curry", "pizza", "pasta", "noodle")
-_NO_DISH = ("drinks", "wines and spirits", "sweets")
+_NO_DISH = (*DRINKS, "sweets")
 
 
 def occasion(items: Sequence[int], types: ProductTypes) -> Use | None:
@@ -26,7 +27,7 @@ def occasion(items: Sequence[int], types: ProductTypes) -> Use | None:
     if not on_a_menu or len(set(map(types.group_label, items))) < 2:
         return None
     known = [mention.meaning for mention in mentions if mention.meaning.family]
-    if mentions[0].product.food_shop and types.share(_is_dish) >= DISHES:
+    if types.trade.menu and types.share(_is_dish) >= DISHES:
         if any(title.family in _NO_DISH for title in known):
             return None
         # Two starters are no meal, and a dish that is not known may be one.
@@ -34,7 +35,9 @@ def occasion(items: Sequence[int], types: ProductTypes) -> Use | None:
         return meal if whole else replace(meal, intent=_PART_OF_A_MEAL)
     for intent, nouns in _LIGHT_MEALS.items():
         use, bit = _use(intent)
-        if any(t.head in nouns for t in known) and all(roles_of(t).listed & bit for t in known):
+        # One soup among many starters does not make them a lunch.
+        pointing = 3 * sum(t.head in nouns for t in known) >= max(len(known), 1)
+        if pointing and all(roles_of(t).listed & bit for t in known):
             return use
     return None
 

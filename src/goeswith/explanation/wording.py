@@ -25,10 +25,8 @@ def plain_intent(alike: Likeness) -> str:
         return wordless_intent(alike.meanings, alike.one_sort and not alike.one_product, alike.food)
     if alike.kind:
         return variety(_prose(alike, [alike.kinds])[0], alike.food, alike.kinds.endswith("s"))
-    if alike.range:
-        verb = "trying {} products" if alike.food else "collecting matching {} pieces"
-        known = alike.food or all(title.family for title in alike.meanings)
-        return (verb if known else "having more from {}").format(alike.speller.heading(alike.range))
+    if alike.range and (intent := _of_a_range(alike)):
+        return intent
     if alike.section:
         return from_section(alike.speller.heading(alike.section))
     if listable and others and alike.one_sort and not alike.food:
@@ -41,12 +39,31 @@ def plain_intent(alike: Likeness) -> str:
     if listable and others:
         verb, the = ("enjoying", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
         return f"{verb} {the}{first} with {the}{listing(others)}"
+    return _unlisted(alike)
+
+
+def _of_a_range(alike: Likeness) -> str:
+    """Empty where the products' short names say more."""
+    name = alike.speller.heading(alike.range)
+    if alike.food:
+        return f"trying {name} products"
+    if all(title.family for title in alike.meanings):
+        return f"collecting matching {name} pieces"
+    short = all(0 < len(mention.name.split()) <= MOST_IN_AN_INTENT for mention in alike.mentions)
+    return "" if short and len(alike) == 2 and " " not in name else from_range(name)
+
+
+def _unlisted(alike: Likeness) -> str:
+    """For products that are too many, or too long in their titles, to be listed."""
     if alike.shared and alike.brief and not alike.food:
         return f"collecting matching {alike.speller.prose(alike.shared[0])} pieces"
     if alike.subject:
         return variety(f"{alike.speller.prose(alike.subject)} products", alike.food, True)
     if department := alike.category or alike.family:
         return from_section(department)
+    if alike.brief and 1 < len(starts := alike.starts(3)) < MOST_IN_AN_INTENT:
+        first, *others = map(alike.speller.heading, starts)
+        return f"pairing {first} with {listing(others)}"
     return "putting a set together"
 
 
@@ -54,6 +71,10 @@ def variety(things: str, food: bool, counted: bool) -> str:
     """The intent of taking several of one sort."""
     several = f"different {things}" if counted else f"different kinds of {things}"
     return f"trying {several}" if food else f"keeping {several} to hand"
+
+
+def from_range(name: str) -> str:
+    return f"choosing from the {name} range"
 
 
 def from_section(heading: str) -> str:

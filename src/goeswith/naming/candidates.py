@@ -24,6 +24,7 @@ MOST_WORDS = 3  # in a range, a design or an intent that goes into a name
 MOST_LISTED = 4
 _VAGUE = JOINERS | PADDING | {"different", "various", "assorted", "kinds", "types", "items"}
 _ENDINGS = ("bundle", "set", "selection", "collection", "combo", "essentials", "favourites")
+_WORKS = frozenset({"the", "of", "in"})
 _LAST_RESORTS = ("better together", "perfect match", "everyday")
 
 
@@ -37,6 +38,10 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
         use = shared_use([roles_of(title) for title in alike.meanings], alike.one_sort)
     lists = list(_lists(alike))
     yield from _for_one_kind(alike, lists) if alike.kind else _for_several(alike, lists, use)
+    # A brand can stand for its product, but the start of a book's title is only a fragment.
+    if alike.brief and not any(_WORKS.intersection(m.tokens) for m in alike.mentions):
+        starts = filter(_is_list, map(alike.starts, (MOST_WORDS, 2)))
+        yield from (f"{_joined(form)} {'combo' if alike.food else 'set'}" for form in starts)
     theme = use.name.lower().rpartition(" ")[0] if use else ""
     group = (
         alike.mentions[0].product.group.lower()
@@ -55,7 +60,8 @@ def candidates(alike: Likeness, intent: str) -> Iterator[str]:
         *_ranges(alike)[:2],
         families,
     ]
-    for start in filter(None, (*topics, *lists[-1:], *_LAST_RESORTS)):
+    lead = alike.mentions[0].name
+    for start in filter(None, (*topics, *lists[-1:], lead, *_LAST_RESORTS)):
         yield from (f"{start} {ending}" for ending in _ENDINGS)
 
 
@@ -63,7 +69,8 @@ def _in_its_own_words(alike: Likeness) -> Iterator[str]:
     """No English frame: "croissant + pain aux raisins", or two of "tarte: fraise + pomme"."""
     names = [mention.name or mention.type_name for mention in alike.mentions]
     types = [mention.type_name or mention.name for mention in alike.mentions]
-    groups = [mention.product.group.lower().partition(" / ")[0] for mention in alike.mentions]
+    # A group without a noun of its own is no name for any one of its products.
+    groups = [m.product.group.lower() * (" / " not in m.product.group) for m in alike.mentions]
     starts = [" ".join(name.split()[:2]) for name in names]
     forms = [list(dict.fromkeys(form)) for form in (names, types, groups, starts) if all(form)]
     # Sizes of one product: only the whole titles tell them apart.
@@ -121,10 +128,11 @@ def _for_several(alike: Likeness, lists: list[str], use: Use | None) -> Iterator
     main = alike.mentions[0]
     named = main.name if _leads(alike, use) else ""
     lead = named if main.meaning.head in named else named and f"{named} {main.meaning.head}"
+    short = particular if lead.count(" ") < MOST_WORDS else []
     for things in lists:
         if lead and not things.startswith(lead):
             # Not "bicycle cycling kit"
-            yield from (f"{lead} {name}" for name in particular if name[:4] not in lead)
+            yield from (f"{lead} {name}" for name in short if name[:4] not in lead)
             # A list of nouns would leave out a model whose title is only its name.
             yield from (f"{lead} bundle",) if not main.parsed.family else ()
         yield from (f"{things} {ending}", things)
@@ -149,24 +157,31 @@ def _lists(alike: Likeness) -> Iterator[str]:
         forms = [names] if few else []
         if usual.count(usual[0]) == 1 and not alike.food:
             forms += [[names[0], *rest[1:]] for rest in (usual, short)]
-            forms += [_without_repeats([names[0], *usual[1:]])] if all(usual) else []
+            forms += [without_repeats([names[0], *usual[1:]])] if all(usual) else []
         forms += [usual]
         if alike.food and all(usual):
-            forms += [_without_repeats(usual), *_shortened(alike)]
+            forms += [without_repeats(usual), *_shortened(alike)]
         yield from dict.fromkeys(_joined(form) for form in forms if _is_list(form))
     yield from _noun_lists(alike)
     usual = [mention.usual for mention in alike.mentions]
     # A name without a known noun may be a book's or a game's, which can't be cut.
     if _is_list(usual) and alike.brief and all(m.food or m.noun for m in alike.mentions):
-        yield from (_joined(_without_repeats(form)) for form in _shortened(alike))
+        yield from (_joined(without_repeats(form)) for form in _shortened(alike))
 
 
 def _noun_lists(alike: Likeness) -> Iterator[str]:
     """Every product's noun, in full and then cut short: "teapot, jug & bowl"."""
     usual = [m.usual or m.type_name * m.product.stated for m in alike.mentions]
     short = [_short_noun(mention) for mention in alike.mentions]
-    types = [m.type_name for m in alike.mentions] if alike.food and not alike.one_sort else []
+    # A menu's section is no name for one of its dishes.
+    typed = alike.food and not alike.one_sort and not any(map(_in_a_section, alike.mentions))
+    types = [m.type_name for m in alike.mentions] if typed else []
     return iter(dict.fromkeys(_joined(form) for form in (usual, short, types) if _is_list(form)))
+
+
+def _in_a_section(mention: Mention) -> bool:
+    product = mention.product
+    return product.trade.menu and product.stated and bool(product.title)
 
 
 def _shortened(alike: Likeness) -> list[list[str]]:
@@ -202,7 +217,7 @@ def _short_noun(mention: Mention) -> str:
     return plural(short) if mention.counted_noun != mention.noun else short
 
 
-def _without_repeats(names: Sequence[str]) -> list[str]:
+def without_repeats(names: Sequence[str]) -> list[str]:
     """Each word once, where it is needed most: "korma" beside "butter chicken"."""
     split = [name.split() for name in dict.fromkeys(names)]
     seen = {singular(words[-1]) for words in split if words}

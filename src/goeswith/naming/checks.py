@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from goeswith.text.language import FOREIGN_JOINERS
 from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention, Product
+from goeswith.text.names import MODEL
 from goeswith.text.uses import roles_of, uses
 from goeswith.text.words import CATCH_ALL, JOINERS, LETTERS, WEIGHTS, readable, singular, word_set
 
@@ -98,6 +99,8 @@ class Checker:
         uncounted = name.removeprefix(f"{len(self._each)} × ").removesuffix(
             f" + {len(self._each) - 1}"
         )
+        for model in MODEL.findall(" ".join(m.name for m in self._alike.mentions)):
+            uncounted = re.sub(model, "", uncounted, flags=re.IGNORECASE)
         if self._alike.one_product:
             uncounted = uncounted.partition(": ")[0]
         loose_end = name.endswith(tuple("&+,:-")) or not _JOINERS.isdisjoint(words[-1:])

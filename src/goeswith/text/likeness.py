@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from goeswith.text.mentions import Mention, Phrase, is_name, plurals, runs_between, trimmed
-from goeswith.text.names import label_name
+from goeswith.text.names import label_name, leading_words
 from goeswith.text.spelling import Speller
 from goeswith.text.titles import parse_title
 from goeswith.text.words import AUDIENCES, DESCRIBING, MATERIALS, MOODS, common_start, singular
@@ -46,7 +46,7 @@ class Likeness:
         if len(self) < 2:
             return ""
         said = [m.noun or m.type_name * (self.one_sort and not m.heading) for m in self.mentions]
-        if self.food and self.brief and any(map(_is_typed_by_role, self.mentions)):
+        if self.food and self.brief and any(m.typed_by_role for m in self.mentions):
             said = [mention.name.rpartition(" ")[2] for mention in self.mentions]
         if self.one_sort and self.english and self.brief and not any(said):
             said = [singular(mention.name.rpartition(" ")[2]) for mention in self.mentions]
@@ -102,6 +102,11 @@ class Likeness:
             if m.usual == m.noun and not m.food and (m.meaning.many or counts[m.usual] > 1)
         }
         return [] if "" in counts else [plurals(m) if m in many else m for m in counts]
+
+    def starts(self, most: int) -> list[str]:
+        """Each title's first few words; empty unless they tell the products apart."""
+        found = [leading_words(title, most) for title in self.titles]
+        return found if all(found) and len(set(found)) == len(self) else []
 
     @cached_property
     def shared(self) -> list[str]:
@@ -172,12 +177,6 @@ class Likeness:
             mention.descriptions(mention.noun if self.kind in mention.noun else self.kind)
             for mention in self.mentions
         ]
-
-
-def _is_typed_by_role(mention: Mention) -> bool:
-    """A biryani may take a curry's place in a meal, but is no kind of curry."""
-    said = mention.product.stated or mention.parsed.listed
-    return not said and mention.type_name not in " ".join(mention.tokens)
 
 
 def _only(values: Iterable[str]) -> str:

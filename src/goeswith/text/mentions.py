@@ -13,6 +13,7 @@ from goeswith.text.lexicon import WEAK, is_english, nouns
 from goeswith.text.names import label_name, own_name
 from goeswith.text.spelling import SHOWN_WORD
 from goeswith.text.titles import Title, parse_title, tokens_of
+from goeswith.text.trade import LITTLE_FOOD, MOSTLY_FOOD, Trade
 
 Phrase: TypeAlias = tuple[str, ...]
 
@@ -22,8 +23,6 @@ _SILENT = words.JOINERS | words.PACKS | words.PADDING | (words.SIZES - {"mini"})
 _PAIRED = words.word_set("trousers shorts leggings tights shoe boot sandal slipper sock glove")
 # Past this many words, a title is a list of features and keywords.
 _TELLING_WORDS = 12
-# Shares of food. In a food shop, an unknown word is food too. With little, a food is a motif.
-FOOD_SHOP, MOSTLY_FOOD, LITTLE_FOOD = 0.8, 0.7, 0.1
 
 
 class Product(NamedTuple):
@@ -34,17 +33,13 @@ class Product(NamedTuple):
     vendor: str = ""
     category: str = ""
     english: bool = True  # these two are the shop's
-    food_share: float = 0.5  # of sales
-
-    @property
-    def food_shop(self) -> bool:
-        return self.food_share >= FOOD_SHOP
+    trade: Trade = Trade()
 
 
 class Mention:
     def __init__(self, product: Product) -> None:
         self.product = product
-        self.parsed = parse_title(product.title)
+        self.parsed = product.trade.read(product.title)
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -83,7 +78,7 @@ class Mention:
         else:
             doubted = self.parsed.listed and self.parsed.sort == typed.sort
             fits = words.singular(self.type_name) == typed.noun and not doubted
-        if typed.family and fits and (typed.edible or not product.food_shop):
+        if typed.family and fits and (typed.edible or not product.trade.food_shop):
             return typed._replace(words=words_, many=typed.many and not product.title)
         wider = parse_title(product.group)
         # A type of the shop's that the titles show to be tops, such as "Button-Ups"
@@ -92,13 +87,15 @@ class Mention:
 
     @property
     def food(self) -> bool:
-        return self.meaning.edible or (self.product.food_shop and not self.meaning.family)
+        return self.meaning.edible or (self.product.trade.food_shop and not self.meaning.family)
 
     @cached_property
     def noun(self) -> str:
         """What it is, in the singular: "paper chain kit", "cup & saucer". Empty if unsure."""
         if self._names_itself and not self._is_better_typed():
             return self._completed_noun()
+        if self.typed_by_role and self.parsed.brief and self.name and not self.food:
+            return ""
         if self.product.stated and self.product.english:
             if self.heading:
                 return ""
@@ -108,12 +105,20 @@ class Mention:
         sets = (f"{what} set" for what, word in pairwise(self.tokens) if word == "set")
         return self.meaning.noun or next((noun for noun in sets if noun.endswith("ing set")), "")
 
+    @property
+    def typed_by_role(self) -> bool:
+        """A biryani may take a curry's place in a meal, but is no kind of curry."""
+        said = self.product.stated or self.parsed.listed
+        return not said and self.type_name.rpartition(" ")[2] not in " ".join(self.tokens)
+
     @cached_property
     def heading(self) -> bool:
         """Whether the shop's type is a section, such as "Fantasy", and no word for the product."""
         product, last = self.product, self.type_name.rpartition(" ")[2]
         if not (product.stated and product.title and product.english):
             return False
+        if product.type.lower() in words.AUDIENCES:
+            return True
         if is_english(self.type_name) or words.singular(last) != last or last in words.UNCOUNTED:
             return False
         own = own_name(product.title, product.vendor)
@@ -128,7 +133,9 @@ class Mention:
         name = own_name(product.title, product.vendor, product.english)
         if not self.parsed.brief and name.count(" ") > 2:
             return ""
-        if name.count(" ") < 2 and product.stated and self.noun and not self.parsed.family:
+        # A model's name needs its noun, but a dish's does not.
+        bare = name.count(" ") < 2 and not (self.parsed.family or product.trade.menu)
+        if bare and product.stated and self.noun:
             last = self.noun.rpartition(" ")[2]
             return f"{name} {last}" if name and last[:4] not in name and product.english else name
         paired = self.meaning.general in _PAIRED and name.endswith(
@@ -140,7 +147,7 @@ class Mention:
     def usual(self) -> str:
         """What to call it in a list: a food by its name, and any other thing by its noun."""
         by_name = (
-            (self.food or self.product.food_shop) and self.parsed.brief
+            (self.food or self.product.trade.food_shop) and self.parsed.brief
         ) or not self.product.english
         return (self.name or self.noun) if by_name else (self.counted_noun or self.name)
 
@@ -166,20 +173,16 @@ class Mention:
         """Whether the title's noun is what the product is, and no motif or ingredient."""
         title, product = self.parsed, self.product
         borrowed = not product.english and title.edible and is_english(title.noun)
-        if borrowed and product.food_share < MOSTLY_FOOD:  # the "pasta" of "pasta de dientes"
+        if borrowed and product.trade.food_share < MOSTLY_FOOD:  # the "pasta" of "pasta de dientes"
             return False
         if not title.brief:
             return self._long_title_names_itself()
-        if not title.listed or (product.food_shop and not title.edible and not title.sure):
-            return False
-        if title.sure and product.food_shop:
-            # "Onion Rings", but not a "Coffee Mug"
-            flavoured = any(parse_title(word).edible for word in title.words)
-            return not (title.vague or (flavoured and " " not in title.noun))
+        if not title.listed or (title.sure and product.trade.food_shop):
+            return title.listed
         labels = [label for label in (product.type, product.group) if label]
         as_typed = not labels or title.sort in {parse_title(label).sort for label in labels}
         # A type that names no thing ("Growing") says nothing against a noun of its department.
-        at_home = title.edible and product.food_share > LITTLE_FOOD
+        at_home = title.edible and product.trade.food_share > LITTLE_FOOD
         at_home |= title.family.partition(" ")[0] in words.words_of(product.category)
         as_typed |= at_home and not any(parse_title(label).family for label in labels)
         if title.sure:
@@ -200,7 +203,7 @@ class Mention:
 
     def _long_title_names_itself(self) -> bool:
         """Among so many words, a noun that is unlike the shop's others is a brand or a feature."""
-        title, share = self.parsed, self.product.food_share
+        title, share = self.parsed, self.product.trade.food_share
         if title.edible:
             return share > (LITTLE_FOOD if title.listed else MOSTLY_FOOD)
         likely = title.sure or title.family == "electronics" or self._ends_its_clause()
@@ -210,7 +213,7 @@ class Mention:
         tokens, head = tokens_of(self.product.title), self.parsed.head
         ends = [n for n, token in enumerate(tokens, 1) if words.singular(token).endswith(head[-4:])]
         after = takewhile(lambda token: token not in BREAKS, tokens[ends[0] :] if ends else [])
-        motif = self.parsed.edible and self.product.food_share < LITTLE_FOOD
+        motif = self.parsed.edible and self.product.trade.food_share < LITTLE_FOOD
         idle = words.DESCRIBING - words.MATERIALS if motif else words.DESCRIBING
         if self.parsed.edible and ends and not {"in", "with"}.isdisjoint(tokens[: ends[0]]):
             return False

@@ -10,6 +10,8 @@ from goeswith.text.titles import parse_title
 
 MOST_WORDS = 4
 
+# A model that is all the name a product has: "Summit-200".
+MODEL = re.compile(r"\b[a-z]{4,}-\d{1,4}\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(.*?(\)|$)|\[.*?(\]|$)")
 _UNITS = "|".join(sorted(words.PACKS - {"set", "sets"} | {"ltr", "tier"}, key=len, reverse=True))
 _COUNTED = r"^(set|pack|box)\s+(?=\d)|\b(set|pack|box|bundle|s)\s*(of|/)\s*(?=\d)"
@@ -27,12 +29,14 @@ _LOOSE = words.JOINERS | FOREIGN_JOINERS | {"&"}
 
 def own_name(title: str, vendor: str = "", english: bool = True) -> str:
     """In lower case; empty if it is too long to say again. "Korma - Chicken": "chicken korma"."""
-    text = _ASIDE.sub(" ", words.readable(title).lower())
+    text = _plain(title)
     if vendor and len((unbranded := text.removeprefix(f"{vendor.lower()} ")).split()) > 1:
         text = unbranded
     text = _EITHER.sub(r"\1 or \2", text) if english else text
     clauses = [_words(clause, english) for clause in _CLAUSE_END.split(_AMOUNT.sub(" ", text))]
     first, *rest = [clause for clause in clauses if clause] or [[]]
+    if words.DESCRIBING.issuperset(first) and (model := MODEL.search(text)):
+        first = [model[0], *first]
     rest = [clause for clause in rest if words.singular(clause[-1]) not in _CONTAINERS]
     if len(rest) == 1 and len(first + rest[0]) < MOST_WORDS + 1 and _tells_apart(rest[0]):
         turned = english and ":" not in text and not parse_title(" ".join(rest[0])).sure
@@ -40,9 +44,20 @@ def own_name(title: str, vendor: str = "", english: bool = True) -> str:
     return " ".join(first) if sum(word not in _LOOSE for word in first) <= MOST_WORDS else ""
 
 
+def leading_words(title: str, most: int) -> str:
+    """How a title starts, which is true of any product: "royal oak" for "Royal Oak Adult 2kg"."""
+    clauses = (_words(part, True) for part in _CLAUSE_END.split(_AMOUNT.sub(",", _plain(title))))
+    start = next(filter(None, clauses), [])[:most]
+    return " ".join(_words(" ".join(start), True))
+
+
+def _plain(title: str) -> str:
+    return _ASIDE.sub(" ", words.readable(title).lower())
+
+
 def label_name(label: str, english: bool = True) -> str:
     """What a type's label calls one product: "Women's Tops" a top, "Onions Red (Bulk)" onions."""
-    text = _AMOUNT.sub(" ", _ASIDE.sub(" ", words.readable(label).lower()))
+    text = _AMOUNT.sub(" ", _plain(label))
     wider, _, narrower = text.partition(":")
     if parse_title(wider).family == parse_title(narrower).family != "":  # "Meat: Ham"
         text = narrower

@@ -11,8 +11,8 @@ from goeswith.text.words import DESCRIBING, LETTERS, readable, word_set
 # A word as it is shown, with its apostrophes and hyphens: "men's", "t-light".
 SHOWN_WORD = re.compile(rf"{LETTERS}(?:['-]{LETTERS})*")
 _STARTS = re.compile(r"(?:^|(?<=[×+/:] ))[^\W\d]+")
-# Initials, such as "DK" and "PZ", but for titles and saints.
-_INITIALS = re.compile("(?!(st|mr|mrs|ms|dr)$)[b-df-hj-np-tv-xz]{2,3}")
+# Initials, such as "DK" and "PZ", but for titles and saints; and Roman numerals.
+_INITIALS = re.compile("(?!(st|mr|mrs|ms|dr)$)[b-df-hj-np-tv-xz]{2,3}|iii?|iv")
 _MINOR = word_set("a an and of for the in on to with or") | FOREIGN_JOINERS
 _KNOWN = (
     "BBQ CD CPU DIY DSLR DVD GoPro GPS HD HDD HDMI HDTV IPA iMac iPad iPhone iPod LCD LED LP "

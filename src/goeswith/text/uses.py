@@ -113,6 +113,12 @@ def shared_use(products: Sequence[Roles], one_sort: bool) -> Use | None:
 
 
 @cache
+def served_uses() -> int:
+    """A bit for every use that a menu's dishes may have."""
+    return sum(1 << n for n, entry in enumerate(_table().values()) if "at_home" not in entry)
+
+
+@cache
 def terms_under(field: str) -> dict[str, int]:
     """Each term of one field of the table, with a bit for every use that has it there."""
     found: dict[str, int] = defaultdict(int)

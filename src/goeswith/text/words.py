@@ -29,7 +29,8 @@ PLURAL_ONLY = word_set("""
 """)
 UNCOUNTED = word_set("""
     cutlery jewellery jewelry stationery furniture luggage bedding bunting tinsel confetti clothing
-    underwear knitwear swimwear footwear lingerie makeup equipment
+    underwear knitwear swimwear footwear lingerie makeup equipment pasta whey creatine magnesium
+    omega compost litter sushi sashimi nigiri
 """)
 COLOURS = word_set("""
     red orange yellow green blue purple pink brown black white grey gray silver gold golden ivory
@@ -87,7 +88,7 @@ CATCH_ALL = word_set("""
     merchandise merch gear supplies essentials extras stuff item items product products all default
     uncategorized uncategorised none unknown sale clearance offers featured new arrivals bestsellers
     gifts zubehör sonstiges diverses accessoires divers autres accesorios otros varios accessori
-    altro varie overig acessórios outros
+    retail altro varie overig acessórios outros
 """)
 AND = word_set("and & + und et")
 JOINERS = word_set("a an and or the to of for with in on by from at w my your our is it n")

@@ -14,12 +14,13 @@ from goeswith.data import Floats, Indices, top_k
 from goeswith.signals.orders import OrderSignals
 from goeswith.signals.titles import TitleSignals
 from goeswith.signals.types.nouns import own_label
+from goeswith.signals.types.role_labels import tills_key
 from goeswith.signals.types.roles import PRIOR_ORDERS
 from goeswith.signals.types.table import OR, Assignment, either
 from goeswith.text import Title
 from goeswith.text.spelling import as_heading
 from goeswith.text.tfidf import unit_rows
-from goeswith.text.words import CATCH_ALL
+from goeswith.text.trade import DRINKS
 
 MOST_PRODUCTS = 70
 FEWEST_ORDERS = 60
@@ -82,13 +83,9 @@ def _leaving(
 
 
 def _name(titles: list[Title]) -> str:
-    """The till's key for other such things ("Varios Postres"), or the one noun that they have."""
-    for title in titles:
-        said = [word for word in title.words if word not in CATCH_ALL]
-        if len(said) == 1 < len(title.words):
-            return as_heading(said[0])
+    """The till's key for other such things, or the one noun that they have."""
     nouns = [title.noun for title in titles if title.listed]
-    return as_heading(nouns[0]) if nouns[1:] and len(set(nouns)) == 1 else ""
+    return tills_key(titles) or (as_heading(nouns[0]) if nouns[1:] and len(set(nouns)) == 1 else "")
 
 
 def _clusters(
@@ -109,6 +106,8 @@ def _clusters(
         alike = np.abs(np.log(prices[places] / np.median(prices[places]))) <= np.log(PRICE_RATIO)
         read = {item: titles.parsed(item) for item in best[places[alike]].tolist()}
         departments = Counter(title.family for title in read.values() if title.listed)
+        if not departments.keys().isdisjoint(DRINKS):
+            continue  # a drink keeps the same company as what is eaten with it
         main = max(departments, key=departments.__getitem__, default="")
         items = [item for item, title in read.items() if title.family == main or not title.listed]
         # Words that they all share make them a range, or one type already.

@@ -15,10 +15,12 @@ TITLES_READ = 40  # of each label, to see whether it holds one sort of thing
 FEWEST_SORTS = 3
 # So few of a type's products in another category are misfiled, not a type of their own.
 STRAY_SHARE = 0.2
+# A menu's section, such as "Sides", is one sort of thing to a diner, up to this size.
+SECTION_PRODUCTS, SECTION_SHARE = 40, 0.35
 _ALTERNATIVES = re.compile(r"[/&,]| and ")
 
 
-def from_columns(titles: TitleSignals) -> list[Assignment | None]:
+def from_columns(titles: TitleSignals, menu: bool) -> list[Assignment | None]:
     """None for a product that the shop leaves without a type, or keeps in a catch-all."""
     catalogue = titles.catalogue
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -37,13 +39,16 @@ def from_columns(titles: TitleSignals) -> list[Assignment | None]:
     for (own_type, category), items in members.items():
         sample = items[:: len(items) // TITLES_READ + 1]
         read = [titles.parsed(item) for item in sample if catalogue.titles[item]]
-        assignment = _assignment(own_type, category, read)
+        section = menu and len(items) <= min(SECTION_PRODUCTS, SECTION_SHARE * len(catalogue))
+        assignment = _assignment(own_type, category, read, section)
         for item in items:
             found[item] = assignment
     return found
 
 
-def _assignment(own_type: str, category: str, titles: Sequence[Title]) -> Assignment | None:
+def _assignment(
+    own_type: str, category: str, titles: Sequence[Title], section: bool
+) -> Assignment | None:
     """The narrowest of the shop's levels that names one sort of thing."""
     steps = [step for step in (*category.split(" > "), own_type) if step.strip()]
     steps = list({spelling_key(step): step for step in steps}.values())
@@ -52,6 +57,8 @@ def _assignment(own_type: str, category: str, titles: Sequence[Title]) -> Assign
         parent = above[-1] if above else ""
         if not titles:
             return Assignment(_qualified(label, parent), "shop", _group(label, above))
+        if section and CATCH_ALL.isdisjoint(words_of(label)):
+            return Assignment(as_heading(label), "shop", _group_by_titles(label, titles))
         if _is_catch_all(label) or _is_mixed(label, titles, label == own_type):
             steps = above if _is_catch_all(label) and above[1:] else []
             continue
@@ -91,7 +98,9 @@ def _names_a_thing(label: str) -> bool:
 
 def _qualified(label: str, parent: str) -> str:
     """With no titles, a label must stand alone: "Premium" does not, under "Bacon"."""
-    words, named = set(words_of(label)), _names_a_thing(label)
+    words, own, wider = set(words_of(label)), parse_title(label), parse_title(parent)
+    # Nor do the "Cocktails" under "Sausages".
+    named = own.listed or (own.family and wider.family in ("", own.family))
     label, parent = as_heading(label), as_heading(parent)
     if not parent or named or not words.isdisjoint(words_of(parent)):
         return label

@@ -14,7 +14,7 @@ from goeswith.signals.types.table import UNKNOWN
 from goeswith.text import Title, parse_title, words_of
 from goeswith.text.lexicon import nouns
 from goeswith.text.tfidf import term_matrix, tfidf
-from goeswith.text.uses import Roles, outfits, place_in, roles_of, uses
+from goeswith.text.uses import Roles, outfits, place_in, roles_of, served_uses, uses
 from goeswith.text.words import CATCH_ALL, COLOURS, MATERIALS, singular
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ class Companions:
             if self.theme.sort and title.family not in (self.theme.family, *_WORN):
                 kept = roles_of(self.theme).core
                 roles = Roles(roles.core & kept, roles.listed & kept)
+            if title.edible and self._types.trade.menu:
+                roles = Roles(roles.core & served_uses(), roles.listed & served_uses())
             self._roles[item] = roles
         return self._roles[item]
 

@@ -99,7 +99,7 @@ def in_full(head: str, titles: list[Title], language: Language, counts: Counter[
         if head in (stems := [*map(singular, words)]):
             runs[words] = words[stems.index(head) :: step]
     distinct = [*dict.fromkeys(runs.values())] or [(head,)]
-    shared = common_start(distinct) if distinct[1:] or language.head_first else []
+    shared = common_start(distinct) if len(runs) > 1 or language.head_first else []
     shared = [*takewhile(lambda word: word not in FOREIGN_JOINERS, shared[:LONGEST_NOUN])]
     beside = Counter(singular(run[1]) if run[1:] else "" for run in runs.values())
     bound = all(counts[word] == count > 1 for word, count in beside.items())

@@ -12,9 +12,17 @@ from goeswith.signals.types.table import LABEL_PARTS, OR, either
 from goeswith.text import parse_title
 from goeswith.text.lexicon import is_english
 from goeswith.text.mentions import Mention
-from goeswith.text.names import label_name
+from goeswith.text.names import label_name, leading_words
 from goeswith.text.spelling import as_heading
-from goeswith.text.words import DESCRIBING, PLURAL_ONLY, UNCOUNTED, WEIGHTS, plural, singular
+from goeswith.text.words import (
+    AUDIENCES,
+    DESCRIBING,
+    PLURAL_ONLY,
+    UNCOUNTED,
+    WEIGHTS,
+    plural,
+    singular,
+)
 
 OPTIONS_READ = 12  # a slot has its best-sellers first
 _PACK = re.compile(r"\d ?(pk|pack|ct)\b")
@@ -45,18 +53,28 @@ def label_for(items: Sequence[int], types: ProductTypes) -> str:
         if name.endswith(f" {shortest.lower()}") and not mentions[0].product.stated:
             return as_heading(name)
     # "Paper Bunting" is bunting.
-    if all(f" {label}".endswith(f" {shortest}") for label in own) and OR not in shortest:
+    if all(f" {label}".endswith(f" {shortest}") for label in own) and OR not in "".join(own):
         if not titled:
             return _readable(shortest, mentions[own.index(shortest)].type_name)
         return _in_full(shortest, mentions) or _as_titled(shortest, mentions)
     group = groups.pop() if len(groups) == 1 else ""
+    ends = {singular(label.lower().rpartition(" ")[2]) for label in own}
+    stated = titled and all(mention.product.stated for mention in mentions)
+    # The shop's front and rear lights are lights, though the noun list has them under lamps.
+    if group and stated and len(ends) == 1 and (end := ends.pop()) not in group.lower():
+        return as_heading(end)
     if group and OR not in group:
         return (
             _as_titled(group, mentions) if titled else _readable(group, _as_typed(group, mentions))
         )
-    parts = [part for label in own for part in label.split(OR) if part]
-    said = " ".join(word for mention in mentions for word in mention.parsed.words)
-    return either([part for part in parts if singular(part.lower()) in said] or parts)
+    return either(filter(None, map(_own_part, mentions[:OPTIONS_READ])))
+
+
+def _own_part(mention: Mention) -> str:
+    """Of a type such as "Scone / Teacake", the part that this product is, or else its name."""
+    parts, said = mention.product.type.split(OR), " ".join(mention.parsed.words)
+    fitting = (part for part in parts if not parts[1:] or singular(part.lower()) in said)
+    return next(fitting, as_heading(mention.name))
 
 
 def _in_full(label: str, mentions: Sequence[Mention]) -> str:
@@ -77,9 +95,13 @@ def _as_titled(label: str, mentions: Sequence[Mention]) -> str:
     word, mentions = singular(label.lower().rpartition(" ")[2]), mentions[:OPTIONS_READ]
     heads = Counter(word if word in m.meaning.noun.split() else m.meaning.head for m in mentions)
     read = all(m.parsed.listed and not m.product.stated and m.product.english for m in mentions)
-    if read and next(iter(heads)) != word and 2 * heads[word] < len(mentions) and len(heads) > 1:
-        return either(as_heading(head) for head, _ in heads.most_common() if head)
-    return label
+    if not read or next(iter(heads)) == word or 2 * heads[word] >= len(mentions):
+        return label
+    if len(own := {m.meaning.noun for m in mentions} - {""}) == 1:
+        return as_heading(own.pop())
+    if len(heads) == 1 or all(m.parsed.edible for m in mentions):
+        return label
+    return either(as_heading(head) for head, _ in heads.most_common() if head)
 
 
 def _as_typed(group: str, mentions: Sequence[Mention]) -> str:
@@ -107,6 +129,7 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
     first, english = types.mention(slot.items[0]), types.language.english
     if len(slot.items) == 1:
         said = first.name if first.name.count(" ") < 3 and first.name else first.usual
+        said = said or leading_words(first.product.title, 3)
     else:
         label = slot.label or label_for(slot.items, types)
         if not first.product.title and label in (
@@ -120,8 +143,12 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
     parts = [*filter(str.strip, said.split(OR))] or ["product"]
     # Without titles, nothing shows that one product is one of the things: a box of eggs is not.
     counted = english and bool(first.product.title) and all(_is_counted(p, first) for p in parts)
+    # One portion of wings is no wing, and two tins of plasters are not two plasters.
+    several = english and all(_holds_several(types.mention(i), parts) for i in slot.items[:4])
+    counted &= not several
+    parts = list(map(plural, parts)) if several else parts
     return SlotWords(
-        one=OR.join(map(one_of, parts) if english and slot.items[1:] else parts),
+        one=OR.join(map(one_of, parts) if english and slot.items[1:] and not several else parts),
         many=OR.join(map(plural, parts) if counted else parts),
         open=len(slot.items) > slot.pick,
         units=slot.pick * slot.quantity,
@@ -131,6 +158,11 @@ def words_for(slot: Slot[int], types: ProductTypes) -> SlotWords:
         examples=len(parts) == LABEL_PARTS
         and any(_lacks(types.mention(i), parts) for i in slot.items),
     )
+
+
+def _holds_several(mention: Mention, label: list[str]) -> bool:
+    last = label[0].rpartition(" ")[2]
+    return not label[1:] and plural(last) != singular(last) and plural(last) in mention.tokens
 
 
 def _come_in_packs(items: Sequence[int], types: ProductTypes) -> bool:
@@ -167,4 +199,4 @@ def _is_counted(phrase: str, of: Mention) -> bool:
 
 def one_of(phrase: str) -> str:
     start, space, last = phrase.rpartition(" ")
-    return phrase if last in PLURAL_ONLY else start + space + singular(last)
+    return phrase if last in PLURAL_ONLY | AUDIENCES else start + space + singular(last)

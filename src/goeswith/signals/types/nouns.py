@@ -17,6 +17,7 @@ from goeswith.text.language import Language
 from goeswith.text.lexicon import is_english, nouns
 from goeswith.text.names import own_name
 from goeswith.text.spelling import as_heading
+from goeswith.text.trade import Trade, is_flesh
 from goeswith.text.words import MOODS, SIZES, singular
 
 # So many products make "lunch bag" a type of its own among the bags.
@@ -31,7 +32,11 @@ _WEARER_LABELS = ("Women's", "Men's", "Children's")
 
 
 def from_titles(
-    titles: TitleSignals, language: Language, given: Sequence[Assignment | None], sales: Indices
+    titles: TitleSignals,
+    language: Language,
+    trade: Trade,
+    given: Sequence[Assignment | None],
+    sales: Indices,
 ) -> list[Assignment | None]:
     """`given`, with a type for every other product that has a title."""
     catalogue, found = titles.catalogue, list(given)
@@ -39,7 +44,10 @@ def from_titles(
     kinds = bool(sales.any())
     untyped = [item for item, own in enumerate(given) if not own and catalogue.titles[item]]
     twins = _twins(untyped, titles, sales) if language.english else {}
-    parsed = {item: titles.parsed(item) for item in untyped if item not in twins}
+    stems = {item: trade.stem(catalogue.titles[item]) for item in untyped if item not in twins}
+    lines = _product_lines(stems, catalogue.titles)
+    twins |= lines
+    parsed = {item: trade.read(stems[item]) for item in lines.values()}
     if not parsed:
         return found
     own_types = {spelling_key(a.label): a for a in dict.fromkeys(given) if a}
@@ -51,24 +59,34 @@ def from_titles(
         elif _has_its_noun(title) and title.family != INGREDIENTS and not language.head_first:
             listed[item] = title
         else:
-            doubtful[item] = head_words(catalogue.titles[item], catalogue.vendors[item], language)
+            words = head_words(stems[item], catalogue.vendors[item], language)
+            # A dish goes by how it is made: "Red Curry Beef" is a curry.
+            dish = [word for word in words if not (trade.menu and is_flesh(word))]
+            doubtful[item] = dish or words
     members = defaultdict(list)
     heads = agreed_heads([*doubtful.values()], word_counts, language)
     for item, head in zip(doubtful, heads, strict=True):
         members[head].append(item)
     for head, items in members.items():
-        guesses = _by_head(head, items, titles, language, word_counts)
+        guesses = _by_head(head, [stems[item] for item in items], language, trade, word_counts)
         for item, guess in zip(items, guesses, strict=True):
             if isinstance(guess, Title):
                 listed[item] = guess
             else:
                 found[item] = guess
     listed |= _designs(listed)
-    for item, assignment in _by_noun(listed, word_counts, language.english, kinds).items():
+    sizes = Counter(lines.values() if kinds else ())
+    for item, assignment in _by_noun(listed, word_counts, language.english, sizes).items():
         found[item] = assignment
     sized = [item for item, title in parsed.items() if title.family in SIZED and language.english]
     _split_by_wearer(found, sized, catalogue, kinds)
     return [found[twins.get(item, item)] for item in range(len(found))]
+
+
+def _product_lines(stems: dict[int, str], texts: Sequence[str]) -> dict[int, int]:
+    """Each product's first variant, which alone is read, lest variants outvote other titles."""
+    firsts = {stem: item for item, stem in reversed(stems.items())}
+    return {item: item if stem == texts[item] else firsts[stem] for item, stem in stems.items()}
 
 
 def _twins(items: list[int], titles: TitleSignals, sales: Indices) -> dict[int, int]:
@@ -94,25 +112,30 @@ def _twins(items: list[int], titles: TitleSignals, sales: Indices) -> dict[int, 
 
 
 def _by_head(
-    head: str, items: list[int], titles: TitleSignals, language: Language, word_counts: Counter[str]
+    head: str, texts: list[str], language: Language, trade: Trade, word_counts: Counter[str]
 ) -> Iterator[Title | Assignment]:
-    """For each product with this likeliest noun: a listed noun to go by, or else its type."""
-    noun, read = parse_title(head), list(map(titles.parsed, items))
+    """For each title with this likeliest noun: a listed noun to go by, or else its type."""
+    noun, read = trade.read(head), list(map(trade.read, texts))
+    usually = parse_title(head)
+    # A menu's bowls are a sort of dish, but a pet shop's chicken is no sort of thing.
+    if usually.family != noun.family and (usually.edible or not trade.menu):
+        head = ""
     unlisted = head and not noun.family
-    labels = in_full(head, read, language, word_counts) if unlisted else [noun.noun] * len(items)
+    labels = in_full(head, read, language, word_counts) if unlisted else [noun.noun] * len(texts)
     # A first word that few titles have may only be an adjective.
-    agreed = head and len(items) > (2 if language.head_first else 1)
-    for item, title, label in zip(items, read, labels, strict=True):
+    agreed = head and len(texts) > (2 if language.head_first else 1)
+    for text, title, label in zip(texts, read, labels, strict=True):
         overruled = agreed and head not in map(singular, title.noun.split())
         best = title if _has_its_noun(title) and not overruled else noun
-        flavour = _is_flavour(best, title, language)
+        doubted = parse_title(text).edible and not title.edible
+        flavour = doubted or _is_flavour(best, title, language)
         if best.listed and not flavour:
             yield best
-        elif label and not flavour:
-            yield Assignment(as_heading(label), "title", settled=bool(noun.family))
+        elif label and not flavour and (agreed or not (noun.vague and noun.family)):
+            settled = bool(agreed and noun.family) and noun.family != INGREDIENTS
+            yield Assignment(as_heading(label), "title", settled=settled)
         else:
-            own = own_label(titles.catalogue.titles[item], language.english)
-            yield Assignment(as_heading(own), "title", settled=False)
+            yield Assignment(as_heading(own_label(text, language.english)), "title", settled=False)
 
 
 def _split_by_wearer(
@@ -196,9 +219,12 @@ def _tagged(tags: Iterable[str], title: Title, own: dict[str, Assignment]) -> As
 
 
 def _by_noun(
-    titles: dict[int, Title], word_counts: Counter[str], english: bool, kinds: bool
+    titles: dict[int, Title], word_counts: Counter[str], english: bool, sizes: Counter[int]
 ) -> dict[int, Assignment]:
-    """Near-synonyms are one type, but for a noun or a kind of it that many products have."""
+    """Near-synonyms are one type, but for a noun or a kind of it that many products have.
+
+    `sizes` has how many products each title stands for; it is empty if no kind is to be a type.
+    """
     by_sort = defaultdict(list)
     for title in titles.values():
         by_sort[title.general].append(title)
@@ -210,11 +236,14 @@ def _by_noun(
         stem = singular(word)
         telling = word and with_sort[title.general][stem] >= ONE_SORT_SHARE * word_counts[stem]
         choices[item] = [f"{word} {noun}", noun] if telling else [noun]
-    counts = Counter(noun for each in choices.values() for noun in each)
+    counts: Counter[str] = Counter()
+    for item, (*kind, noun) in choices.items():
+        counts.update(kind if sizes else ())
+        counts[noun] += sizes[item]
     members: dict[tuple[str, str], list[int]] = defaultdict(list)
     for item, each in choices.items():
         title = titles[item]
-        common = (noun for noun in each if kinds and counts[noun] >= OWN_TYPE)
+        common = (noun for noun in each if counts[noun] >= OWN_TYPE)
         # Two holders are not one sort of thing.
         own = each[0] if title.vague else next(common, "")
         members[own, "" if title.vague else title.general].append(item)
@@ -237,7 +266,12 @@ def _noun_of(title: Title) -> str:
 def _label(sort: str, used: Counter[str], english: bool) -> str:
     """The general noun for these near-synonyms, unless their own say more."""
     general = sum(count for noun, count in used.items() if noun.endswith(sort))
-    if english and len(used) > 1 and (len(used) > LABEL_PARTS or 2 * general > used.total()):
+    if len(used) > 1 and len(heads := {noun.rpartition(" ")[2] for noun in used}) == 1:
+        return as_heading(heads.pop())
+    # Cola and lemonade are soft drinks, but teacakes beside scones are no scones.
+    covers = parse_title(sort).edible and (not general or len(used) > 2)
+    covers |= len(used) > LABEL_PARTS
+    if english and len(used) > 1 and (covers or 2 * general > used.total()):
         return as_heading(sort)
     return either(as_heading(noun) for noun in sorted(used, key=lambda n: (-used[n], n != sort, n)))
 

@@ -14,14 +14,16 @@ from goeswith.signals.types.assortments import with_assortments
 from goeswith.signals.types.columns import from_columns
 from goeswith.signals.types.companions import Companions
 from goeswith.signals.types.corrections import Corrections
+from goeswith.signals.types.lines import with_lines
 from goeswith.signals.types.nouns import from_titles
 from goeswith.signals.types.roles import merged_by_role
 from goeswith.signals.types.table import OR, SOURCES, UNKNOWN, Source, TypeTable, spelling_key
 from goeswith.text import Title
 from goeswith.text.language import Language
 from goeswith.text.likeness import Likeness
-from goeswith.text.mentions import FOOD_SHOP, Mention, Product
+from goeswith.text.mentions import Mention, Product
 from goeswith.text.shorthand import Shorthand
+from goeswith.text.trade import Trade, share
 
 LONGEST_LABEL = 60
 SAMPLED_PRODUCTS, SAMPLED_TITLES = 300, 1000
@@ -85,14 +87,13 @@ class ProductTypes:
         return Language(next((texts[i] for texts in columns if texts[i]), "") for i in sample)
 
     @cached_property
-    def food_share(self) -> float:
-        return self.share(lambda title: title.edible)
+    def trade(self) -> Trade:
+        return Trade.of(*self._best_sellers)
 
     def share(self, of: Callable[[Title], object]) -> float:
         """The share of such products in the sales of the best-sellers whose noun is known."""
-        known = self._best_sellers
-        # A few products say little either way.
-        return (sum(n for title, n in known if of(title)) + 1) / (sum(n for _, n in known) + 2)
+        texts, sales = self._best_sellers
+        return share(list(map(self.trade.read, texts)), sales, of)
 
     @cached_property
     def companions(self) -> Companions:
@@ -122,7 +123,7 @@ class ProductTypes:
                 catalogue.vendors[item],
                 category,
                 self.language.english,
-                self.food_share,
+                self.trade,
             )
             self._mentions[item] = Mention(product)
         return self._mentions[item]
@@ -178,11 +179,10 @@ class ProductTypes:
         return Corrections(products, names)
 
     @cached_property
-    def _best_sellers(self) -> list[tuple[Title, float]]:
+    def _best_sellers(self) -> tuple[list[str], list[float]]:
         sales = self._orders.counts + 1.0
         best = top_k(sales, SAMPLED_PRODUCTS).tolist()
-        read = ((self._titles.parsed(item), sales[item]) for item in best)
-        return [each for each in read if each[0].family and (each[0].edible or not each[0].vague)]
+        return [self._titles.catalogue.titles[item] for item in best], sales[best].tolist()
 
     @cached_property
     def _shorthand(self) -> Shorthand:
@@ -197,14 +197,15 @@ class ProductTypes:
 
     @cached_property
     def _inferred(self) -> TypeTable:
-        products = from_columns(self._titles)
+        titles, trade, sales = self._titles, self.trade, self._orders.counts
+        products = from_columns(titles, trade.menu)
         if self._adviser:
-            products = advised(products, self._adviser, self._titles, self._orders.counts)
-        products = from_titles(self._titles, self.language, products, self._orders.counts)
-        food = self.food_share >= FOOD_SHOP
-        products = merged_by_role(products, self._titles, self._orders, food, self.language.english)
-        if food and not self.language.english:
-            products = with_assortments(products, self._titles, self._orders)
+            products = advised(products, self._adviser, titles, sales)
+        products = from_titles(titles, self.language, trade, products, sales)
+        products = with_lines(products, titles, trade)
+        products = merged_by_role(products, titles, self._orders, trade, self.language.english)
+        if trade.menu and not self.language.english:
+            products = with_assortments(products, titles, self._orders)
         return TypeTable.of(products)
 
 
