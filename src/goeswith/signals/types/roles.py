@@ -31,6 +31,7 @@ SAME_GROUP = 0.5
 # Types that do share orders are one role if the cosine of their company is still so high, once
 # these shares of their log lift and of the log ratios of their prices and order sizes are off.
 EXCHANGEABLE, LIFT, PRICE, ORDER_SIZE = 0.66, 0.25, 0.3, 0.5
+SURELY_EXCHANGEABLE = 0.75  # in other languages, whose nouns can seldom tell two types apart
 UNKNOWN_PRICES = 0.4
 DRAWN_TO = 3  # standard errors
 
@@ -54,7 +55,7 @@ def merged_by_role(
     roles = _Roles(members, orders, trade.food_shop)
     while roles.merge(roles.type_scores(), SAME_TYPE):
         pass
-    while roles.merge(roles.exchange_scores(), EXCHANGEABLE):
+    while roles.merge(roles.exchange_scores(), EXCHANGEABLE if english else SURELY_EXCHANGEABLE):
         pass
     while trade.food_shop and roles.merge(roles.group_scores(), SAME_GROUP):
         pass
