@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -31,6 +32,15 @@ def map_parts(function: Callable[..., T], parts: Iterable[Any], *shared: Any) ->
     futures = [client.submit(_call, _Held((function, part)), common, pure=False) for part in parts]
     while futures:
         yield futures.pop(0).result()
+
+
+def one_ahead(things: Iterator[T]) -> Iterator[T]:
+    """Each next thing is made in a thread while the caller works on this one. None may be None."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, things, None)
+        while (thing := coming.result()) is not None:
+            coming = thread.submit(next, things, None)
+            yield thing
 
 
 def in_runs(things: Any, length: int) -> Iterator[Any]:

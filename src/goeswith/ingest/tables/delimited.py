@@ -24,6 +24,7 @@ from goeswith.ingest.tables.table import (
     check_width,
     header_row,
 )
+from goeswith.workers import one_ahead
 
 _WRAPPED = re.compile(rb'^"((?:[^"\n]|"")*+)"[,;]*$', re.MULTILINE)
 _HEAD_BYTES = 64 << 10
@@ -45,7 +46,7 @@ class Delimited(Table):
 
     def frames(self, wanted: Sequence[int]) -> Iterator[pl.DataFrame]:
         skipped = 0 if self.file.start else self.header_lines
-        for text in self.file.texts():
+        for text in one_ahead(self.file.texts()):
             if skipped:
                 text, skipped = b"".join(text.split(b"\n", skipped)[skipped:]), 0
             if text:

@@ -24,6 +24,7 @@ from goeswith.text.likeness import Likeness
 from goeswith.text.mentions import Mention, Product
 from goeswith.text.shorthand import Shorthand
 from goeswith.text.trade import Trade, share
+from goeswith.workers import one_blas_thread
 
 LONGEST_LABEL = 60
 SAMPLED_PRODUCTS, SAMPLED_TITLES = 300, 1000
@@ -203,9 +204,10 @@ class ProductTypes:
             products = advised(products, self._adviser, titles, sales)
         products = from_titles(titles, self.language, trade, products, sales)
         products = with_lines(products, titles, trade)
-        products = merged_by_role(products, titles, self._orders, trade, self.language.english)
-        if trade.menu and not self.language.english:
-            products = with_assortments(products, titles, self._orders)
+        with one_blas_thread():
+            products = merged_by_role(products, titles, self._orders, trade, self.language.english)
+            if trade.menu and not self.language.english:
+                products = with_assortments(products, titles, self._orders)
         return TypeTable.of(products)
 
 
