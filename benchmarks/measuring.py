@@ -11,6 +11,9 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
+# Taken now, since a Dask cluster leaves settings in it that slow every later process.
+_ENVIRONMENT = dict(os.environ)
+
 
 @dataclass(frozen=True)
 class Run:
@@ -28,7 +31,7 @@ def run_python(*arguments: object, env: Mapping[str, str] | None = None, repeats
 def _run(command: list[str], env: Mapping[str, str]) -> Run:
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=out, stderr=errors, env={**os.environ, **env})
+        process = subprocess.Popen(command, stdout=out, stderr=errors, env={**_ENVIRONMENT, **env})
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         out.seek(0)

@@ -1,5 +1,6 @@
 """Our completer: boosted trees over a cart's likeliest candidates."""
 
+from collections import OrderedDict
 from typing import Self
 
 import numpy as np
@@ -21,10 +22,10 @@ class BlendedCompleter:
 
     def __init__(self, seed: int = 0, shipped: bool = True, settings: Settings = SETTINGS) -> None:
         self.seed, self.shipped, self.settings = seed, shipped, settings
-        self._remembered: dict[tuple[int, ...], Floats] = {}
+        self._remembered: OrderedDict[tuple[int, ...], Floats] = OrderedDict()
 
     def fit(self, signals: Signals) -> Self:
-        self._remembered = {}
+        self._remembered.clear()
         with one_blas_thread():
             self._features = CartFeatures(signals, self.settings)
             if self.shipped:
@@ -38,7 +39,7 @@ class BlendedCompleter:
         return {"features": self._features.state, "trees": self._trees.state()}
 
     def restore(self, signals: Signals, state: State) -> Self:
-        self._remembered = {}
+        self._remembered.clear()
         self._features = CartFeatures(signals, self.settings, state["features"])
         self._trees = Trees(**state["trees"])
         return self
@@ -51,9 +52,10 @@ class BlendedCompleter:
         if (scores := self._remembered.get(cart)) is None:
             scores = self._scores(query.items)
             if len(self._remembered) * len(scores) > _SCORES_REMEMBERED:
-                self._remembered = {}
+                # One at a time, or the memory goes back to the system and is fetched anew.
+                self._remembered.popitem(last=False)
             self._remembered[cart] = scores
-        return scores[candidates]
+        return scores.take(candidates)
 
     def _scores(self, cart: Indices) -> Floats:
         items, table, prior = self._features.of(cart)

@@ -103,17 +103,22 @@ class CartFeatures:
         cells, sizes = gathered(orders.baskets, latest)
         partners = orders.baskets.indices.take(cells).astype(np.intp)
         shares = weights[0] / (totals[0] + 2)[holder] / size
-        confidence = np.bincount(partners, shares.repeat(sizes), width)
+        confidence = _summed(partners, shares.repeat(sizes), width)
 
-        customers = np.bincount(*self._customers.next_products(cart), width)
-        bundles = np.zeros(width, np.float32)
+        taken, chances = self._customers.next_products(cart)
+        bundled, times = taken[:0], chances[:0]
         if self._signals.shop.bundles:
             holding = _spread(self._signals.bundles_with, cart, np.ones(size))
-            bundles += np.bincount(*_spread(self._signals.shop.bundle_items, *holding), width)
+            bundled, times = _spread(self._signals.shop.bundle_items, *holding)
         similarity = self._similarity(cart)
-        liking, (trend, sales) = np.exp(2 * similarity), self._boosts
-        prior = (confidence.astype(np.float32) * trend + liking * liking * sales) * liking
-        prior += 4 * customers.astype(np.float32) + 0.2 / size * bundles
+        # In place, since in a wide catalogue each new array costs more than its arithmetic.
+        liking, (trend, sales) = similarity * 2, self._boosts
+        prior = np.square(np.exp(liking, out=liking))
+        prior *= sales
+        prior += confidence * trend
+        prior *= liking
+        np.add.at(prior, taken, (4 * chances).astype(np.float32))
+        np.add.at(prior, bundled, (0.2 / size * times).astype(np.float32))
         prior[self._signals.variants.barred(whole)] = 0
         items = top_k(prior, self._settings.candidates)
         items = items[prior[items] > 0]
@@ -122,6 +127,10 @@ class CartFeatures:
 
         slots = np.full(width, -1, np.int16)
         slots[items] = np.arange(count)
+        customers, bundles = (
+            np.bincount(slots.take(products) + 1, values, count + 1)[1:]
+            for products, values in ((taken, chances), (bundled, times))
+        )
         slots = slots.take(partners)
         (lines,) = (slots >= 0).nonzero()
         slots, order = slots.take(lines), np.arange(len(latest)).repeat(sizes).take(lines)
@@ -149,7 +158,7 @@ class CartFeatures:
             pairs[_LOYAL_WORDS].min(axis=0),
             sure / (sure.max() + 0.003),
             np.bincount(slots, joint.take(order), count) / (joint.sum() + 2),
-            *(customers[items], bundles[items]),
+            *(customers, bundles),
             np.abs(self._log_prices[items] - self._log_prices[cart].sum() / size),
         ]
         centre = vectors.take(cart, axis=0).sum(axis=0)
@@ -165,7 +174,7 @@ class CartFeatures:
         """Every product's likeness to the cart. In a wide catalogue, most are found by a term."""
         embedding, searched = self._pairs.embedding, self.state["searched"]
         terms = _spread(self.state["terms"], cart, np.full(len(cart), 0.5 / len(cart)))
-        scores = np.bincount(*_spread(self.state["holders"], *terms), len(embedding)).astype("f")
+        scores = _summed(*_spread(self.state["holders"], *terms), len(embedding))
         centre = embedding.take(cart, axis=0).sum(axis=0) * (0.5 / len(cart))
         # `vecdot` never wakes BLAS's threads, which cost more than they save here.
         if searched is None:
@@ -207,6 +216,13 @@ def _spread(matrix: Sparse, rows: Indices, weights: Floats) -> tuple[Indices, Fl
     """The columns of these rows, some repeated, and their values times the row's weight."""
     cells, sizes = gathered(matrix, rows)
     return matrix.indices.take(cells), matrix.data.take(cells) * weights.repeat(sizes)
+
+
+def _summed(places: Indices, values: Floats, width: int) -> Floats:
+    """`np.bincount`, in float32."""
+    sums = np.zeros(width, np.float32)
+    np.add.at(sums, places, values.astype(np.float32))
+    return sums
 
 
 def _one_hot(numbers: Indices) -> Sparse:

@@ -68,7 +68,7 @@ class Suggester:
             allowed = signals.orders.counts > 0
         elif len(signals.shop.orders) < FEW_ORDERS and not self._has_partners(cart):
             return self._with_complements(query, candidates[allowed[candidates]])[candidates]
-        return np.where(allowed[candidates], self.method.score(query, candidates), -np.inf)
+        return np.where(allowed.take(candidates), self.method.score(query, candidates), -np.inf)
 
     def _fitting(self, query: Query, allowed: Mask, fit: Fit) -> Floats:
         """Methods differ in scale, so the fit is weighed against their ranks."""
