@@ -34,8 +34,7 @@ def plain_intent(alike: Likeness) -> str:
     names = [m.name for m in alike.mentions if m.parsed.brief and not m.product.stated]
     if all(names) and len(set(names)) == len(alike) < MOST_IN_AN_INTENT and not alike.food:
         # A noun may have been misread, but a product's own name is always true of it.
-        first, *others = map(alike.speller.heading, names)
-        return f"pairing {first} with {listing(others)}"
+        return _pairing(names, alike)
     if listable and others:
         verb, the = ("enjoying", "") if alike.food else ("pairing", "the " * (not _proper(alike)))
         return f"{verb} {the}{first} with {the}{listing(others)}"
@@ -62,9 +61,13 @@ def _unlisted(alike: Likeness) -> str:
     if department := alike.category or alike.family:
         return from_section(department)
     if alike.brief and 1 < len(starts := alike.starts(3)) < MOST_IN_AN_INTENT:
-        first, *others = map(alike.speller.heading, starts)
-        return f"pairing {first} with {listing(others)}"
+        return _pairing(starts, alike)
     return "putting a set together"
+
+
+def _pairing(names: Sequence[str], alike: Likeness) -> str:
+    first, *others = map(alike.speller.heading, names)
+    return f"pairing {first} with {listing(others)}"
 
 
 def variety(things: str, food: bool, counted: bool) -> str:

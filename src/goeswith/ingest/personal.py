@@ -30,6 +30,8 @@ def naming_the_buyer(rows: Rows, lines: Lines, groups: Groups) -> Mask:
         name, title = (pl.format(" {} ", part) for part in ("name", "title"))
         holds = title.str.contains(name, literal=True) & pl.col("name").str.contains(" ")
         found[rare] |= texts.select(holds.fill_null(False)).to_series().to_numpy()
+    if not found.any():
+        return found
     return lines.title.rows_of(np.bincount(lines.title.codes, found) > 0)
 
 

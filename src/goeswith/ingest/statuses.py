@@ -34,8 +34,9 @@ def drop_unsold(
     if any(plan.layout.pending_is_unpaid for plan in plans):
         unpaid |= folded(CELL) == "pending"
     waiting = _ended(rows, groups, sale, unpaid & ~mentions(CELL, "on_delivery"))
-    if rows["paid"].each(says(CELL, "yes", "no")).all():  # and not the sum that was paid
-        waiting |= _if_exceptional(groups.any(rows["paid"].says("no") & sale))
+    paid = rows["paid"]
+    if not paid.empty and paid.each(says(CELL, "yes", "no")).all():  # and not the sum that was paid
+        waiting |= _if_exceptional(groups.any(paid.says("no") & sale))
     # A refund that lists neither items nor a sum is of the whole order.
     wholly = rows["event"].says("reversal") & ~lines.item.filled
     wholly = (wholly & np.isnan(lines.price)) | lines.order_refunded

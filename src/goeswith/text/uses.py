@@ -41,6 +41,9 @@ class Roles(NamedTuple):
     core: int  # those that it points to
     listed: int  # those, and the ones that it goes along with
 
+    def among(self, uses_: int) -> "Roles":
+        return Roles(self.core & uses_, self.listed & uses_)
+
 
 @cache
 def uses() -> list[Use]:

@@ -46,6 +46,8 @@ SIZES = word_set("""
 WEIGHTS = word_set(
     "g gr gram grams kg mg oz ounce ounces lb lbs pound pounds ml cl l litre liter fl"
 )
+# In lower-case text: the number and unit of "250g" or "1.5 l".
+CONTENTS = re.compile(rf"(\d[\d.]*) ?({'|'.join(sorted(WEIGHTS))})\b")
 PACKS = WEIGHTS | word_set("""
     set sets pack packs pk pkt pc pcs piece pieces count ct pair pairs dozen bundle lot multipack
     assorted asstd x cm mm inch inches ft feet foot meter meters metre metres gb tb mah stück

@@ -57,9 +57,8 @@ def _assignment(
         parent = above[-1] if above else ""
         if not titles:
             return Assignment(_qualified(label, parent), "shop", _group(label, above))
-        if section and CATCH_ALL.isdisjoint(words_of(label)):
-            return Assignment(as_heading(label), "shop", _group_by_titles(label, titles))
-        if _is_catch_all(label) or _is_mixed(label, titles, label == own_type):
+        is_section = section and CATCH_ALL.isdisjoint(words_of(label))
+        if not is_section and (_is_catch_all(label) or _is_mixed(label, titles, label == own_type)):
             steps = above if _is_catch_all(label) and above[1:] else []
             continue
         return Assignment(as_heading(label), "shop", _group_by_titles(label, titles))

@@ -85,10 +85,9 @@ class Companions:
             title = self._meaning(item)
             roles = roles_of(title)
             if self.theme.sort and title.family not in (self.theme.family, *_WORN):
-                kept = roles_of(self.theme).core
-                roles = Roles(roles.core & kept, roles.listed & kept)
+                roles = roles.among(roles_of(self.theme).core)
             if title.edible and self._types.trade.menu:
-                roles = Roles(roles.core & served_uses(), roles.listed & served_uses())
+                roles = roles.among(served_uses())
             self._roles[item] = roles
         return self._roles[item]
 

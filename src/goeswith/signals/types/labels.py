@@ -16,18 +16,19 @@ from goeswith.text.names import label_name, leading_words
 from goeswith.text.spelling import as_heading
 from goeswith.text.words import (
     AUDIENCES,
+    CONTENTS,
     DESCRIBING,
     PLURAL_ONLY,
     UNCOUNTED,
-    WEIGHTS,
     plural,
     singular,
 )
 
 OPTIONS_READ = 12  # a slot has its best-sellers first
+_KEPT_PLURAL = PLURAL_ONLY | AUDIENCES
 _PACK = re.compile(r"\d ?(pk|pack|ct)\b")
 _COUNT = re.compile(rf"\b(pack|set|box) of \d|^\d+ |{_PACK.pattern}")
-_SIZE = re.compile(rf"\b\d[\d.]* ?({'|'.join(sorted(WEIGHTS))})\b")
+_SIZE = re.compile(rf"\b{CONTENTS.pattern}")
 
 
 class SlotWords(NamedTuple):
@@ -199,4 +200,4 @@ def _is_counted(phrase: str, of: Mention) -> bool:
 
 def one_of(phrase: str) -> str:
     start, space, last = phrase.rpartition(" ")
-    return phrase if last in PLURAL_ONLY | AUDIENCES else start + space + singular(last)
+    return phrase if last in _KEPT_PLURAL else start + space + singular(last)

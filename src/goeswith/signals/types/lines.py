@@ -1,6 +1,5 @@
 """Types for products whose titles give a brand or an origin, and no noun."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,9 +8,7 @@ from goeswith.signals.types.table import Assignment
 from goeswith.text.heads import tells
 from goeswith.text.spelling import as_heading
 from goeswith.text.trade import Trade
-from goeswith.text.words import WEIGHTS, common_start, words_of
-
-_CONTENTS = re.compile(rf"(\d[\d.]*) ?({'|'.join(sorted(WEIGHTS))})\b")
+from goeswith.text.words import CONTENTS, common_start, words_of
 
 
 def with_lines(
@@ -28,7 +25,7 @@ def _by_options(
     types = defaultdict(set)
     for text, each in zip(titles.catalogue.titles, given, strict=True):
         options = text.removeprefix(trade.stem(text)).lower()
-        if each and _CONTENTS.search(options) and any(map(tells, words_of(options))):
+        if each and CONTENTS.search(options) and any(map(tells, words_of(options))):
             types[options].add(each)
     better: dict[Assignment, Assignment] = {}
     for alike in types.values():
@@ -44,7 +41,7 @@ def _by_brand(given: Sequence[Assignment | None], titles: TitleSignals) -> list[
         if (
             guess
             and not guess.settled
-            and (size := _CONTENTS.search(catalogue.titles[item].lower()))
+            and (size := CONTENTS.search(catalogue.titles[item].lower()))
         ):
             start = titles.parsed(item).words[:1]
             lines[start, size.groups(), str(catalogue.prices[item])].append(item)

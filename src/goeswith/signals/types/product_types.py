@@ -93,8 +93,7 @@ class ProductTypes:
 
     def share(self, of: Callable[[Title], object]) -> float:
         """The share of such products in the sales of the best-sellers whose noun is known."""
-        texts, sales = self._best_sellers
-        return share(list(map(self.trade.read, texts)), sales, of)
+        return share(*self._best_sellers_read, of)
 
     @cached_property
     def companions(self) -> Companions:
@@ -184,6 +183,11 @@ class ProductTypes:
         sales = self._orders.counts + 1.0
         best = top_k(sales, SAMPLED_PRODUCTS).tolist()
         return [self._titles.catalogue.titles[item] for item in best], sales[best].tolist()
+
+    @cached_property
+    def _best_sellers_read(self) -> tuple[list[Title], list[float]]:
+        texts, sales = self._best_sellers
+        return list(map(self.trade.read, texts)), sales
 
     @cached_property
     def _shorthand(self) -> Shorthand:
